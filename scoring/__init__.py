@@ -1,0 +1,1 @@
+"""Recording and prompt in, analysis out. A plain library: no Django, Celery or Channels."""

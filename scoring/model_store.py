@@ -1,0 +1,62 @@
+"""Which models to use and where they lie. A model is downloaded once and read from its folder ever after."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import FileLock
+from platformdirs import user_cache_path, user_data_path
+
+from scoring.errors import InputError
+
+# Safetensors and what describes them: no pickles and no code.
+MODEL_FILES = ("*.json", "*.txt", "*.model", "model*.safetensors")
+
+
+def data_dir() -> Path:
+    return Path(os.environ.get("RECOUNT_DATA_DIR") or user_data_path("recount")).absolute()
+
+
+def models_dir() -> Path:
+    return Path(os.environ.get("RECOUNT_MODELS_DIR") or user_cache_path("recount") / "models").absolute()
+
+
+@dataclass(frozen=True)
+class ModelSettings:
+    whisper_model: str = "openai/whisper-small"
+    whisper_engine: str | None = None  # None chooses by the hardware.
+
+    @classmethod
+    def from_environment(cls) -> "ModelSettings":
+        return cls(
+            whisper_model=os.environ.get("RECOUNT_WHISPER_MODEL") or cls.whisper_model,
+            whisper_engine=os.environ.get("RECOUNT_WHISPER_ENGINE") or None,
+        )
+
+
+def model_folder(name: str, files: Sequence[str] = MODEL_FILES) -> Path:
+    """The folder of a model given as a Hugging Face name or as a path."""
+    if Path(name).is_dir():
+        return Path(name)
+    folder = models_dir() / name.replace("/", "--")
+    if not folder.exists():
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(f"{folder}.lock"):
+            if not folder.exists():
+                _download(name, files, folder)
+    return folder
+
+
+def _download(name: str, files: Sequence[str], folder: Path) -> None:
+    from huggingface_hub import snapshot_download
+
+    partial = Path(f"{folder}.partial")  # Renamed when whole, so a broken download resumes and is never loaded.
+    try:
+        snapshot_download(name, local_dir=partial, allow_patterns=list(files))
+    except Exception as error:
+        raise InputError(
+            f"Could not download the model {name} from huggingface.co ({type(error).__name__}). "
+            f"Check the name and the connection, or copy a models folder to {folder.parent}."
+        ) from error
+    partial.rename(folder)
