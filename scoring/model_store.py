@@ -48,6 +48,12 @@ def model_folder(name: str, files: Sequence[str] = MODEL_FILES) -> Path:
     return folder
 
 
+def derived_folder(name: str, kind: str) -> Path:
+    """Where to keep something made from a model, such as a converted copy."""
+    source = str(Path(name).resolve()) if Path(name).is_dir() else name
+    return models_dir() / f"{source.strip('/').replace('/', '--')}--{kind}"
+
+
 def _download(name: str, files: Sequence[str], folder: Path) -> None:
     from huggingface_hub import snapshot_download
 

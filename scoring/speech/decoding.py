@@ -1,0 +1,134 @@
+"""From a recording in any common format to 16 kHz mono samples."""
+
+import io
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from itertools import groupby
+from pathlib import Path
+from typing import BinaryIO
+
+import av
+import numpy as np
+from av.container import InputContainer
+from numpy.typing import NDArray
+
+from scoring.errors import InputError
+
+Samples = NDArray[np.float32]
+
+SAMPLE_RATE = 16_000
+MAX_BYTES = 100 * 1024 * 1024
+MAX_DURATION_S = 10 * 60
+# Encoders pad the end, and a recording of exactly the limit must pass.
+CODEC_PADDING_S = 0.5
+
+# FFmpeg also reads playlists and scripts, which open whatever file or address they name. These hold only their own media.
+CONTAINERS = "aac,ac3,aiff,amr,asf,au,avi,caf,flac,flv,matroska,mov,mp3,mpeg,mpegts,ogg,w64,wav,wv"
+MAX_READ_ERRORS = 100
+
+TOO_LARGE = f"The file is larger than {MAX_BYTES // 1024**2} MB. Send a shorter recording, or only its sound."
+TOO_LONG = f"The recording is longer than {MAX_DURATION_S // 60} minutes. Send only the answer."
+EMPTY = "The file is empty. Please record it again."
+NOT_AUDIO = "The file is not a recording, or its start is damaged. Use MP3, M4A, WAV, WebM, Ogg or a video."
+NO_SOUND = "The file has no sound in it. Please record it again."
+UNREADABLE_SOUND = "The sound in the file is damaged or in an unusual format. Save it as MP3, M4A or WAV."
+
+
+def decode(source: Path | bytes) -> Samples:
+    """All the sound that can be read. Damaged packets are skipped, and a cut-off end is just the end."""
+    check(source)
+    blocks: list[Samples] = []
+    count = 0
+    with _opened(source) as container:
+        for frame in _resampled(_frames(container)):
+            count += frame.samples
+            _refuse_if_too_long(count / SAMPLE_RATE)  # Packets can lie about their length; samples cannot.
+            blocks.append(np.frombuffer(frame.planes[0], np.float32, frame.samples))
+    if not blocks:
+        raise InputError(UNREADABLE_SOUND)
+    samples = np.nan_to_num(np.concatenate(blocks), copy=False)
+    return np.clip(samples, -1.0, 1.0, out=samples)
+
+
+def check(source: Path | bytes) -> None:
+    """Refuse what `decode` would refuse, without decoding more than the first sound."""
+    with _opened(source) as container:
+        # Headers are no guide: a browser's has no length, and a cut-off file's has the wrong one.
+        duration_s = 0.0
+        has_packets = has_sound = False
+        for packet in _packets(container):
+            has_packets = True
+            has_sound = has_sound or bool(_decoded(packet))
+            duration_s += (packet.duration or 0) * float(packet.time_base or 0)
+            _refuse_if_too_long(duration_s)
+    if not has_sound:
+        raise InputError(UNREADABLE_SOUND if has_packets else NO_SOUND)
+
+
+def _refuse_if_too_long(duration_s: float) -> None:
+    if duration_s > MAX_DURATION_S + CODEC_PADDING_S:
+        raise InputError(TOO_LONG)
+
+
+@contextmanager
+def _opened(source: Path | bytes) -> Iterator[InputContainer]:
+    with _file(source) as file:
+        size = file.seek(0, io.SEEK_END)
+        if size > MAX_BYTES:
+            raise InputError(TOO_LARGE)
+        if size == 0:
+            raise InputError(EMPTY)
+        file.seek(0)
+        try:
+            container = av.open(file, "r", container_options={"format_whitelist": CONTAINERS, "protocol_whitelist": ""})
+        except (av.FFmpegError, OSError, ValueError) as error:
+            raise InputError(NOT_AUDIO) from error
+        with container:
+            if not container.streams.audio:
+                raise InputError(NO_SOUND)
+            yield container
+
+
+def _file(source: Path | bytes) -> BinaryIO:
+    """The bytes without their name: extensions are often wrong, so FFmpeg must go by the content."""
+    if isinstance(source, bytes):
+        return io.BytesIO(source)
+    try:
+        with source.open("rb") as file:
+            if source.stat().st_size > MAX_BYTES:
+                raise InputError(TOO_LARGE)
+            return io.BytesIO(file.read(MAX_BYTES + 1))
+    except OSError as error:
+        raise InputError(f"The file cannot be opened: {error.strerror}.") from error
+
+
+def _packets(container: InputContainer) -> Iterator[av.Packet]:
+    # A phone's video can have a second, spatial sound track that FFmpeg cannot decode.
+    stream = container.streams.best("audio") or container.streams.audio[0]
+    for _ in range(MAX_READ_ERRORS):
+        with suppress(av.FFmpegError, OSError, ValueError):  # Reading again goes on from after the damage.
+            yield from (packet for packet in container.demux(stream) if packet.size)
+            return
+
+
+def _decoded(packet: av.Packet) -> list[av.AudioFrame]:
+    try:
+        return [frame for frame in packet.decode() if isinstance(frame, av.AudioFrame)]
+    except (av.FFmpegError, ValueError):
+        return []
+
+
+def _frames(container: InputContainer) -> Iterator[av.AudioFrame]:
+    for packet in _packets(container):
+        yield from _decoded(packet)
+
+
+def _resampled(frames: Iterable[av.AudioFrame]) -> Iterator[av.AudioFrame]:
+    # The rate or the channels can change midway, as when a headset connects, and a resampler takes only one kind.
+    for _, alike in groupby(frames, key=lambda frame: (frame.sample_rate, frame.layout.name, frame.format.name)):
+        resampler = av.AudioResampler("flt", "mono", SAMPLE_RATE, frame_size=SAMPLE_RATE)
+        with suppress(av.FFmpegError):  # Damage can pose as an impossible rate or layout.
+            for frame in alike:
+                frame.pts = None
+                yield from resampler.resample(frame)
+            yield from resampler.resample(None)
