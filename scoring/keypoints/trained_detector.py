@@ -1,0 +1,83 @@
+"""Runs the network over an answer of any length."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+
+import torch
+
+from scoring.keypoints.adapters import merge_adapters
+from scoring.keypoints.decoding import Chances, decode, verdict_chances
+from scoring.keypoints.encoder import Passage
+from scoring.keypoints.findings import Finding, Verdict
+from scoring.keypoints.network import Network
+from scoring.keypoints.weights import Calibration, Weights
+from scoring.keypoints.wording import Term, read_key_point, read_terms
+
+NOTHING_SAID = Finding(Verdict.MISSING, quality=0.0, confidence=1.0, spans=())
+MISSING = list(Verdict).index(Verdict.MISSING)
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What the network made of one point, before calibration."""
+
+    logits: Chances
+    inside: Chances
+    terms: Sequence[Term]
+
+    def finding(self, calibration: Calibration) -> Finding:
+        return decode(verdict_chances(self.logits, calibration), self.inside, self.terms)
+
+
+@dataclass(frozen=True)
+class TrainedDetector:
+    name: str
+    network: Network
+    calibration: Calibration
+
+    @classmethod
+    def load(cls, weights: Weights) -> "TrainedDetector":
+        network = Network(weights.design)
+        network.load_learned(weights.tensors)
+        merge_adapters(network)
+        return cls(weights.name, network, weights.calibration)
+
+    def detect(self, question: str, words: Sequence[str], key_points: Sequence[str]) -> list[Finding]:
+        """The question is not read: a point is credited only for what the learner said."""
+        readings = read(self.network, words, key_points)
+        return [reading.finding(self.calibration) for reading in readings] or [NOTHING_SAID] * len(key_points)
+
+
+@torch.inference_mode()
+def read(network: Network, words: Sequence[str], key_points: Sequence[str]) -> list[Reading]:
+    """A reading for each point from the window that says most about it, or none if nothing was said."""
+    terms = read_terms(words)
+    if not key_points or not any(character.isalnum() for term in terms for character in term.text):
+        return []
+    points = tuple(read_key_point(point) for point in key_points)
+    token_counts = network.encoder.count_tokens([term.text for term in terms])
+    by_window = []
+    for window in windows(token_counts, network.encoder.max_answer_tokens):
+        [scores] = network([Passage(tuple(term.text for term in terms[window]), points)])
+        rows = zip(scores.verdicts.double().cpu().numpy(), scores.terms.double().sigmoid().cpu().numpy(), strict=True)
+        by_window.append([Reading(logits, inside, terms[window]) for logits, inside in rows])
+    return [min(readings, key=_chance_missing) for readings in zip(*by_window, strict=True)]
+
+
+def windows(token_counts: Sequence[int], limit: int) -> list[slice]:
+    """Runs of terms of at most `limit` tokens. Each repeats the last third of the one before, so no point is cut."""
+    before = [0, *accumulate(token_counts)]
+    result, start = [], 0
+    while True:
+        end = start + 1
+        while end < len(token_counts) and before[end + 1] - before[start] <= limit:
+            end += 1
+        result.append(slice(start, end))
+        if end == len(token_counts):
+            return result
+        start = end - (end - start) // 3
+
+
+def _chance_missing(reading: Reading) -> float:
+    return float(verdict_chances(reading.logits, Calibration())[MISSING])
