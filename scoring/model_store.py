@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 from pathlib import Path
 
 from filelock import FileLock
@@ -20,6 +21,11 @@ def data_dir() -> Path:
 
 def models_dir() -> Path:
     return Path(os.environ.get("RECOUNT_MODELS_DIR") or user_cache_path("recount") / "models").absolute()
+
+
+class EngineName(StrEnum):
+    CTRANSLATE2 = "ctranslate2"
+    OPENAI_WHISPER = "openai-whisper"
 
 
 @dataclass(frozen=True)

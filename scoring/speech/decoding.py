@@ -2,10 +2,9 @@
 
 import io
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from itertools import groupby
 from pathlib import Path
-from typing import BinaryIO
 
 import av
 import numpy as np
@@ -36,10 +35,11 @@ UNREADABLE_SOUND = "The sound in the file is damaged or in an unusual format. Sa
 
 def decode(source: Path | bytes) -> Samples:
     """All the sound that can be read. Damaged packets are skipped, and a cut-off end is just the end."""
-    check(source)
+    data = _contents(source)
+    check(data)
     blocks: list[Samples] = []
     count = 0
-    with _opened(source) as container:
+    with _open(data) as container:
         for frame in _resampled(_frames(container)):
             count += frame.samples
             _refuse_if_too_long(count / SAMPLE_RATE)  # Packets can lie about their length; samples cannot.
@@ -52,7 +52,7 @@ def decode(source: Path | bytes) -> Samples:
 
 def check(source: Path | bytes) -> None:
     """Refuse what `decode` would refuse, without decoding more than the first sound."""
-    with _opened(source) as container:
+    with _open(_contents(source)) as container:
         # Headers are no guide: a browser's has no length, and a cut-off file's has the wrong one.
         duration_s = 0.0
         has_packets = has_sound = False
@@ -70,39 +70,37 @@ def _refuse_if_too_long(duration_s: float) -> None:
         raise InputError(TOO_LONG)
 
 
-@contextmanager
-def _opened(source: Path | bytes) -> Iterator[InputContainer]:
-    with _file(source) as file:
-        size = file.seek(0, io.SEEK_END)
-        if size > MAX_BYTES:
-            raise InputError(TOO_LARGE)
-        if size == 0:
-            raise InputError(EMPTY)
-        file.seek(0)
-        try:
-            container = av.open(file, "r", container_options={"format_whitelist": CONTAINERS, "protocol_whitelist": ""})
-        except (av.FFmpegError, OSError, ValueError) as error:
-            raise InputError(NOT_AUDIO) from error
-        with container:
-            if not container.streams.audio:
-                raise InputError(NO_SOUND)
-            yield container
-
-
-def _file(source: Path | bytes) -> BinaryIO:
+def _contents(source: Path | bytes) -> bytes:
     """The bytes without their name: extensions are often wrong, so FFmpeg must go by the content."""
-    if isinstance(source, bytes):
-        return io.BytesIO(source)
     try:
-        with source.open("rb") as file:
-            if source.stat().st_size > MAX_BYTES:
-                raise InputError(TOO_LARGE)
-            return io.BytesIO(file.read(MAX_BYTES + 1))
+        if isinstance(source, Path) and source.stat().st_size <= MAX_BYTES:
+            with source.open("rb") as file:
+                source = file.read(MAX_BYTES + 1)  # A pipe has no size.
     except OSError as error:
         raise InputError(f"The file cannot be opened: {error.strerror}.") from error
+    if isinstance(source, Path) or len(source) > MAX_BYTES:
+        raise InputError(TOO_LARGE)
+    if not source:
+        raise InputError(EMPTY)
+    return source
+
+
+class _ForwardOnly(io.BytesIO):
+    def seekable(self) -> bool:
+        return False
+
+
+def _open(data: bytes) -> InputContainer:
+    # Given the chance, FFmpeg first reads an MP4's every fragment header, and refuses the file if the last is cut off.
+    for file in (io.BytesIO(data), _ForwardOnly(data)):
+        with suppress(av.FFmpegError, OSError, ValueError):
+            return av.open(file, "r", container_options={"format_whitelist": CONTAINERS, "protocol_whitelist": ""})
+    raise InputError(NOT_AUDIO)
 
 
 def _packets(container: InputContainer) -> Iterator[av.Packet]:
+    if not container.streams.audio:
+        raise InputError(NO_SOUND)
     # A phone's video can have a second, spatial sound track that FFmpeg cannot decode.
     stream = container.streams.best("audio") or container.streams.audio[0]
     for _ in range(MAX_READ_ERRORS):

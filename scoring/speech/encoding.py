@@ -18,7 +18,7 @@ def playable_copy(samples: Samples, sample_rate: int = SAMPLE_RATE) -> bytes:
     with av.open(file, "w", format="mp3") as container:
         stream = container.add_stream("libmp3lame", sample_rate, {"compression_level": LAME_QUALITY}, layout="mono")
         assert isinstance(stream, av.AudioStream)
-        stream.codec_context.bit_rate = BITS_PER_SECOND
+        stream.cctx.bit_rate = BITS_PER_SECOND
         frame = av.AudioFrame.from_ndarray(samples.reshape(1, -1), format="fltp", layout="mono")
         frame.sample_rate = sample_rate
         container.mux(stream.encode(frame))

@@ -4,21 +4,15 @@ import ctypes
 import shutil
 import sys
 from collections.abc import Sequence
-from enum import StrEnum
 from pathlib import Path
 from typing import Protocol
 
 from filelock import FileLock
 
 from scoring.errors import InputError
-from scoring.model_store import ModelSettings, derived_folder, model_folder
+from scoring.model_store import EngineName, ModelSettings, derived_folder, model_folder
 from scoring.speech.decoding import Samples
 from scoring.speech.transcript import Word
-
-
-class EngineName(StrEnum):
-    CTRANSLATE2 = "ctranslate2"
-    OPENAI_WHISPER = "openai-whisper"
 
 
 class Engine(Protocol):
