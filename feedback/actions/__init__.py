@@ -1,0 +1,1 @@
+"""Everything that changes stored data. Callers obtain the objects through `feedback.access`."""

@@ -1,0 +1,24 @@
+"""The one-time link that a new installation prints. It works only while there is no account at all."""
+
+from django.db import transaction
+from django.utils.crypto import constant_time_compare, salted_hmac
+
+from feedback.models import User
+
+
+def token() -> str | None:
+    return None if User.objects.exists() else salted_hmac(__name__, "", algorithm="sha256").hexdigest()[:40]
+
+
+def accepts(given: str) -> bool:
+    expected = token()
+    return expected is not None and constant_time_compare(given, expected)
+
+
+@transaction.atomic
+def create(user: User, given: str) -> bool:
+    if not accepts(given):
+        return False
+    user.is_administrator = user.is_teacher = True
+    user.save()
+    return True

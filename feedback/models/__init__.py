@@ -1,0 +1,31 @@
+from feedback.models.accounts import User
+from feedback.models.analyses import Analysis, Finding, Transcript
+from feedback.models.attempts import Attempt, Chunk
+from feedback.models.classes import AssignedPrompt, Assignment, Classroom, Extension, Membership
+from feedback.models.prompts import KeyPoint, Prompt, PromptVersion, Wording
+from feedback.models.reviews import Correction, Dispute, Review, WordFix
+from feedback.models.sources import Narration, SourceLink
+
+__all__ = [
+    "Analysis",
+    "AssignedPrompt",
+    "Assignment",
+    "Attempt",
+    "Chunk",
+    "Classroom",
+    "Correction",
+    "Dispute",
+    "Extension",
+    "Finding",
+    "KeyPoint",
+    "Membership",
+    "Narration",
+    "Prompt",
+    "PromptVersion",
+    "Review",
+    "SourceLink",
+    "Transcript",
+    "User",
+    "WordFix",
+    "Wording",
+]

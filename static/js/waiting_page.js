@@ -1,0 +1,3 @@
+import { waitForResult } from "./waiting.js";
+
+waitForResult(document.querySelector("[data-waiting]"));
