@@ -2,14 +2,17 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from scoring.errors import InputError
 from scoring.keypoints.findings import Finding, Span, Verdict
 from scoring.prompt import MAX_KEY_POINTS
+from scoring.text_files import read_text
+
+Row = TypeVar("Row")
 
 # Twice what anyone says in the ten minutes that a recording may last.
 MAX_ANSWER_CHARACTERS = 25_000
@@ -97,36 +100,67 @@ def answers_as_lines(answers: Iterable[LabelledAnswer]) -> Iterator[str]:
     return (json.dumps(answer_as_json(answer), ensure_ascii=False) + "\n" for answer in answers)
 
 
+def write_answers(path: Path, answers: Iterable[LabelledAnswer]) -> None:
+    try:
+        path.write_text("".join(answers_as_lines(answers)), encoding="utf-8")
+    except OSError as error:
+        raise InputError(f"{path}: The file cannot be written: {error.strerror}.") from error
+
+
 def read_answers(path: Path, *, labelled: bool = True) -> list[LabelledAnswer]:
     """Every answer in a file. With `labelled=False`, labels are neither needed nor read."""
-    answers = []
-    for number, line in read_lines(path):
-        try:
-            answers.append(_answer(json.loads(line), labelled))
-        except json.JSONDecodeError as error:
-            raise InputError(f"{path}, line {number}: each line must be one JSON object ({error.msg}).") from error
-        except (ValueError, RecursionError) as error:
-            raise InputError(f"{path}, line {number}: {error}.") from error
-    return answers
+    return _read_rows(path, lambda row: _answer(row, labelled))
+
+
+def read_transcripts(path: Path) -> dict[str | int, str]:
+    """The "response" or "text" of each line, by its "id"."""
+    return dict(_read_rows(path, lambda row: (_id(row), _transcript(row))))
+
+
+def read_unlabelled(path: Path) -> list[str]:
+    """Transcripts, one to a line: plain text, or JSON objects with a "response" or "text"."""
+    lines = [line for _, line in read_lines(path)]
+    return _read_rows(path, _transcript) if lines and lines[0].lstrip().startswith("{") else lines
 
 
 def read_lines(path: Path) -> list[tuple[int, str]]:
     """The lines that are not blank, with their numbers."""
     try:
-        content = path.read_bytes()
-        text = content.decode(json.detect_encoding(content))
+        text = read_text(path.read_bytes())
     except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
-    except UnicodeDecodeError as error:
-        raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8 and try again.") from error
+        raise InputError(f"{path}: The file cannot be opened: {error.strerror}.") from error
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
     return [(number, line) for number, line in enumerate(re.split(r"\r\n?|\n", text), 1) if line.strip()]
 
 
-def _answer(row: object, labelled: bool) -> LabelledAnswer:
-    if not isinstance(row, dict):
-        raise ValueError("each line must be one JSON object")
-    if not isinstance(row.get("id"), str | int):
+def _read_rows(path: Path, convert: Callable[[dict[str, Any]], Row]) -> list[Row]:
+    rows = []
+    for number, line in read_lines(path):
+        try:
+            row = json.loads(line)
+            if not isinstance(row, dict):
+                raise ValueError("each line must be one JSON object")
+            rows.append(convert(row))
+        except json.JSONDecodeError as error:
+            raise InputError(f"{path}, line {number}: each line must be one JSON object ({error.msg}).") from error
+        except (ValueError, RecursionError) as error:
+            raise InputError(f"{path}, line {number}: {error}.") from error
+    return rows
+
+
+def _id(row: dict[str, Any]) -> str | int:
+    given = row.get("id")
+    if not isinstance(given, str | int):
         raise ValueError('"id" must be given, as text or a whole number')
+    return given
+
+
+def _transcript(row: dict[str, Any]) -> str:
+    return _text(row.get("response", row.get("text")), "response", MAX_ANSWER_CHARACTERS)
+
+
+def _answer(row: dict[str, Any], labelled: bool) -> LabelledAnswer:
     response = _text(row.get("response"), "response", MAX_ANSWER_CHARACTERS)
     question = _text(row.get("question") or "", "question", MAX_ANSWER_CHARACTERS)
     points = row.get("key_points")
@@ -136,7 +170,7 @@ def _answer(row: object, labelled: bool) -> LabelledAnswer:
     prompt_id = str(row.get("prompt_id") or " ".join([question, *(point.text for point in key_points)]))
     holistic = row.get("holistic")
     return LabelledAnswer(
-        row["id"], prompt_id, question, response, key_points, holistic if isinstance(holistic, int | float) else None
+        _id(row), prompt_id, question, response, key_points, holistic if isinstance(holistic, int | float) else None
     )
 
 
@@ -162,7 +196,7 @@ def _text(value: object, name: str, limit: int) -> str:
         raise ValueError(f'"{name}" must be given, as text')
     if len(value) > limit:
         raise ValueError(f'"{name}" is longer than {limit:,} characters')
-    return value
+    return value.encode(errors="replace").decode()  # JSON can spell half a character, which no tokenizer takes.
 
 
 def _is_span(span: object, response: str) -> bool:

@@ -7,7 +7,7 @@ from typing import Any
 
 import torch
 import transformers
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file, save
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -16,7 +16,7 @@ from scoring.keypoints.adapters import add_adapters
 from scoring.keypoints.encoder import Encoder, Encoding, Passage
 from scoring.keypoints.findings import Verdict
 from scoring.keypoints.shared_pass import SharedPassEncoder, suits_shared_pass
-from scoring.keypoints.weights import Design, base_folder
+from scoring.keypoints.weights import Design, Weights, base_folder
 
 SPAN_WIDTH = 192
 
@@ -98,8 +98,10 @@ class Network(nn.Module):
     def learned(self) -> dict[str, nn.Parameter]:
         return {name: value for name, value in self.named_parameters() if value.requires_grad}
 
-    def save_learned(self, path: Path) -> None:
-        save_file({name: value.detach().half().cpu() for name, value in self.learned().items()}, path)
+    def save(self, weights: Weights) -> None:
+        weights.folder.mkdir(parents=True, exist_ok=True)
+        weights.tensors.write_bytes(save({name: value.detach().half().cpu() for name, value in self.learned().items()}))
+        weights.write_description()
 
     def load_learned(self, path: Path) -> None:
         saved = load_file(path)

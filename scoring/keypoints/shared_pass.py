@@ -1,10 +1,11 @@
-"""All of an answer's points in one pass through DeBERTa.
+"""All of an answer's points in one pass through DeBERTa, so that the answer is paid for once.
 
-The sequence is `[CLS] answer [SEP]` and then `[CLS] point [SEP]` for each point, with the positions that a lone
-sentence pair would have. The answer sees only itself and a point sees only the answer and itself, so no finding
-depends on the other points, and the answer is paid for once.
+The sequence is `[CLS] answer [SEP]` and then `[CLS] [SEP] point [SEP]` for each point, with the positions that a
+lone sentence pair would have, so the order of the points means nothing. A point sees the answer and itself. The
+answer sees itself and every point: kept from them, the base model loses much of what it knows about entailment.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -21,6 +22,7 @@ LENGTH_STEP = 8
 DISTANCE_STEP = 32
 LINK_GAIN = 200  # Brings the attention that a word typically gets to about 1.
 UNSEEN = -1e4
+ANSWER, PADDING = -1, -2  # Owners of the tokens that belong to no point.
 
 
 @dataclass(frozen=True)
@@ -117,30 +119,32 @@ class SharedPassEncoder(Encoder):
     def _lay_out(self, passage: Passage) -> Layout:
         answer = self.tokenizer(" ".join(passage.terms), return_offsets_mapping=True, verbose=False)
         points = self.tokenizer(list(passage.points), truncation=True, max_length=MAX_POINT_TOKENS).input_ids
-        answer_length = len(answer.input_ids)
-        ids, positions, owners, starts = list(answer.input_ids), list(range(answer_length)), [-1] * answer_length, []
-        for number, point in enumerate(points):
+        length = len(answer.input_ids)
+        ids, positions, owners, starts = list(answer.input_ids), list(range(length)), [ANSWER] * length, []
+        for number, (opening, *rest) in enumerate(points):
             starts.append(len(ids))
-            ids += point
-            positions += [0, *range(answer_length, answer_length + len(point) - 1)]
-            owners += [number] * len(point)
+            ids += [opening, self.tokenizer.sep_token_id, *rest]
+            positions += [0, *range(length - 1, length + len(rest))]
+            owners += [number] * (len(rest) + 2)
         padding = -len(ids) % LENGTH_STEP
         device, dtype = self.position_keys.device, self.position_keys.dtype
-        owner = torch.tensor(owners + [-2] * padding, device=device)
+        owner = torch.tensor(owners + [PADDING] * padding, device=device)
         position = torch.tensor(positions + [0] * padding, device=device)
 
-        sees = (owner[:, None] == owner) | ((owner == -1) & (position > 0))
+        spoken = (owner == ANSWER) & (position > 0) & (position < length - 1)
+        mask = torch.where((owner[:, None] == owner) | spoken, 0.0, UNSEEN)
+        mask[:length, owner >= 0] = -math.log(len(points))  # Together they draw as much attention as one would.
         in_point = average((torch.arange(len(points), device=device)[:, None] == owner).float())
         at_start = functional.one_hot(torch.tensor(starts, device=device), len(owner))
         token_ends = torch.tensor([end for _, end in answer.offset_mapping[1:-1]], dtype=torch.long, device=device)
         distances, distance_index = self._distances(position)
         return Layout(
             token_ids=torch.tensor(ids + [self.tokenizer.pad_token_id] * padding, device=device),
-            answer_length=answer_length,
+            answer_length=length,
             point_starts=starts,
             membership=term_membership(passage.terms, token_ends),
             readers=torch.cat([at_start, in_point]).to(dtype),
-            mask=torch.where(sees, 0.0, UNSEEN).to(dtype),
+            mask=mask.to(dtype),
             distances=distances,
             distance_index=distance_index,
         )

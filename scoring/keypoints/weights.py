@@ -2,8 +2,12 @@
 
 import hashlib
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
+
+from filelock import FileLock, Timeout
 
 from scoring.errors import InputError
 from scoring.model_store import data_dir, model_folder
@@ -65,6 +69,21 @@ def detector_dir() -> Path:
 
 def school_folder() -> Path:
     return detector_dir() / "active"
+
+
+def checkpoint_path(run: str) -> Path:
+    return detector_dir() / "checkpoints" / f"{run}.pt"
+
+
+@contextmanager
+def sole_trainer() -> Iterator[None]:
+    """Two runs at once would write over each other's checkpoints and candidates."""
+    detector_dir().mkdir(parents=True, exist_ok=True)
+    try:
+        with FileLock(detector_dir() / "training.lock", timeout=0):
+            yield
+    except Timeout as error:
+        raise InputError("Another training run is using this data directory. Wait for it to finish.") from error
 
 
 def active_weights() -> Weights:
