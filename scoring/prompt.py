@@ -1,6 +1,7 @@
 from dataclasses import dataclass
 
 MAX_KEY_POINTS = 20
+MAX_TIMING_S = 180
 
 
 @dataclass(frozen=True)

@@ -25,7 +25,7 @@ TEST_OVERRUN_S = 2  # A test's recording is cut this long after its time is up.
 def work_on_answers(transcriber: Transcriber, detector: Detector) -> None:
     if attempts := leases.claim(BATCH):
         try:
-            with leases.renewing(attempts):
+            with leases.renewing([leases.still_held(attempt) for attempt in attempts]):
                 _mark(attempts, transcriber, detector)
         except Exception:
             logger.exception("Could not mark %s.", ", ".join(map(str, attempts)))

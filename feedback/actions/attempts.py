@@ -8,6 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from feedback.access.practice import prompts_under_test
+from feedback.actions.listenings import prepare_listening
 from feedback.models import Assignment, Attempt, Prompt, PromptVersion, User
 from scoring.errors import InputError
 
@@ -47,7 +48,8 @@ def allowance(assignment: Assignment, prompt: Prompt, learner: User) -> Allowanc
 def start_attempt(learner: User, prompt: Prompt, assignment: Assignment | None = None) -> Attempt:
     """The learner's unfinished attempt at this prompt, or else a new one."""
     User.objects.select_for_update().get(id=learner.id)  # Two tabs must not each take the last attempt.
-    version = prompt.current_version()
+    version = prompt.hold_current_version()
+    prepare_listening(version)
     unfinished = learner.attempts.filter(version__prompt=prompt, assignment=assignment, state=Attempt.State.RECORDING)
     attempt = unfinished.order_by("created_at").last()
     if attempt and (attempt.take or attempt.is_test or attempt.version == version):

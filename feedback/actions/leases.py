@@ -6,6 +6,7 @@ import uuid
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
+from typing import Any
 
 from django.db import DatabaseError, connection, transaction
 from django.db.models import F, QuerySet
@@ -41,15 +42,15 @@ def still_held(attempt: Attempt) -> QuerySet[Attempt]:
 
 
 @contextmanager
-def renewing(attempts: Sequence[Attempt]) -> Iterator[None]:
+def renewing(held: Sequence[QuerySet[Any]]) -> Iterator[None]:
     """Keep the leases alive, so that they can be short although a long recording takes minutes."""
     finished = threading.Event()
 
     def renew() -> None:
         while not finished.wait(LEASE.total_seconds() / 3):
             try:
-                for attempt in attempts:
-                    still_held(attempt).update(lease_ends_at=timezone.now() + LEASE)
+                for rows in held:
+                    rows.update(lease_ends_at=timezone.now() + LEASE)
             except DatabaseError:
                 logger.warning("Could not renew a lease.")
             finally:

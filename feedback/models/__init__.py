@@ -2,9 +2,10 @@ from feedback.models.accounts import User
 from feedback.models.analyses import Analysis, Finding, Transcript
 from feedback.models.attempts import Attempt, Chunk
 from feedback.models.classes import AssignedPrompt, Assignment, Classroom, Extension, Membership
+from feedback.models.prompt_jobs import PromptJob
 from feedback.models.prompts import KeyPoint, Prompt, PromptVersion, Wording
 from feedback.models.reviews import Correction, Dispute, Review, WordFix
-from feedback.models.sources import Narration, SourceLink
+from feedback.models.sources import ListeningTranscript, Narration, SourceLink
 
 __all__ = [
     "Analysis",
@@ -18,9 +19,11 @@ __all__ = [
     "Extension",
     "Finding",
     "KeyPoint",
+    "ListeningTranscript",
     "Membership",
     "Narration",
     "Prompt",
+    "PromptJob",
     "PromptVersion",
     "Review",
     "SourceLink",

@@ -6,11 +6,10 @@ from django.utils.translation import gettext_lazy as _
 from feedback.models.accounts import User
 from feedback.models.base import Addressable
 from scoring import prompt as scoring
+from scoring.prompt import MAX_TIMING_S
 
 if TYPE_CHECKING:
     from feedback.models.sources import Narration
-
-MAX_TIMING_S = 180
 
 
 class Prompt(Addressable):
@@ -22,13 +21,15 @@ class Prompt(Addressable):
         ARCHIVED = "archived", _("Archived")
 
     slug = models.CharField(max_length=200)  # The `id` of imports and exports.
-    owner = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="prompts")  # None: the bank.
+    owner = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="prompts")  # None: school's.
     title = models.CharField(max_length=200)
     kind = models.CharField(max_length=100, blank=True)
     level = models.CharField(max_length=20, blank=True)
     tags = models.JSONField(default=list, blank=True)
     status = models.CharField(max_length=10, choices=Status, default=Status.DRAFT)
     shared = models.BooleanField(default=False)  # With the whole school, rather than the owner's classes.
+    revision = models.PositiveIntegerField(default=0)  # Counts saves, so that one cannot silently undo another.
+    bank_edition = models.CharField(max_length=64, blank=True)  # Of the bank that wrote it; empty once it is edited.
 
     class Meta:
         constraints = [
@@ -41,6 +42,11 @@ class Prompt(Addressable):
 
     def current_version(self) -> "PromptVersion":
         return self.versions.get(is_current=True)
+
+    def hold_current_version(self) -> "PromptVersion":
+        """The current version, which no author can replace before this transaction ends."""
+        Prompt.objects.select_for_update(no_key=True).get(id=self.id)
+        return self.current_version()
 
 
 class PromptVersion(Addressable):
@@ -55,6 +61,7 @@ class PromptVersion(Addressable):
     sample = models.TextField(blank=True)
     audio = models.FileField(upload_to="listenings", blank=True)  # The author's own, in a form that browsers play.
     audio_s = models.FloatField(default=0)
+    audio_digest = models.CharField(max_length=64, blank=True)  # Of the file as it was given, before any conversion.
     picture = models.FileField(upload_to="pictures", blank=True)
     picture_description = models.TextField(blank=True)
     prepare_s = models.PositiveSmallIntegerField(default=30)

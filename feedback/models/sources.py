@@ -4,6 +4,7 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from feedback.models.prompts import PromptVersion, Wording
+from scoring.speech.transcript import Transcript
 
 
 class Narration(models.Model):
@@ -12,9 +13,23 @@ class Narration(models.Model):
     version = models.OneToOneField(PromptVersion, models.CASCADE, related_name="narration")
     audio = models.FileField(upload_to="narrations", blank=True)  # Empty until it has been spoken.
     audio_s = models.FloatField(default=0)
+    timings = models.JSONField(default=list)  # A `scoring.script_times.Timing` for each sentence.
 
     def __str__(self) -> str:
         return f"Narration of {self.version}"
+
+
+class ListeningTranscript(models.Model):
+    """What the recogniser heard in an author's audio. Every version with that audio shares it."""
+
+    audio_digest = models.CharField(max_length=64, primary_key=True)
+    content = models.JSONField()
+
+    def __str__(self) -> str:
+        return f"Transcript of {self.audio_digest}"
+
+    def load(self) -> Transcript:
+        return Transcript.from_json(self.content)
 
 
 class SourceLink(models.Model):

@@ -11,7 +11,10 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         from scoring.keypoints.detector import download_detector
+        from scoring.speech import synthesis
         from scoring.speech.transcriber import download_recogniser
 
         download_recogniser(ModelSettings.from_environment())
         download_detector()
+        if synthesis.is_available():
+            synthesis.download_voices()
