@@ -21,8 +21,9 @@ STOP_WITHIN_S = 3  # Then work is cut off; its lease runs out, and the next star
 class Child:
     def __init__(self, arguments: tuple[str, ...]) -> None:
         self.arguments = arguments
+        # Logs go to standard error; all that Celery prints elsewhere is chatter about shutting down.
         self.process = subprocess.Popen(
-            [sys.executable, sys.argv[0], *arguments], stdin=subprocess.DEVNULL, stdout=sys.stderr
+            [sys.executable, sys.argv[0], *arguments], stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL
         )
         self.family = [psutil.Process(self.process.pid)]
 

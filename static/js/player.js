@@ -18,12 +18,14 @@ export class Player {
   play(stretches) {
     this.#stretches = [...stretches];
     if (!stretches.length) return;
+    // Before its length is known a seek is only a wish, and Safari drops it.
+    if (!this.audio.readyState) this.audio.addEventListener("loadedmetadata", () => this.#seekToNext(), { once: true });
     this.#seekToNext();
     this.audio.play().catch(() => {}); // Rejected when a pause comes first.
   }
 
   #seekToNext() {
-    this.audio.currentTime = this.#stretches[0][0];
+    if (this.#stretches.length) this.audio.currentTime = this.#stretches[0][0];
   }
 
   // "timeupdate" comes only four times a second, which would let the next word through.
