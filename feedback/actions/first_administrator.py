@@ -1,4 +1,4 @@
-"""The one-time link that a new installation prints. It works only while there is no account at all."""
+"""The one-time link that a new installation prints. It works only while there is no administrator."""
 
 from django.db import transaction
 from django.utils.crypto import constant_time_compare, salted_hmac
@@ -7,7 +7,9 @@ from feedback.models import User
 
 
 def token() -> str | None:
-    return None if User.objects.exists() else salted_hmac(__name__, "", algorithm="sha256").hexdigest()[:40]
+    if User.objects.filter(is_administrator=True).exists():
+        return None
+    return salted_hmac(__name__, "", algorithm="sha256").hexdigest()[:40]
 
 
 def accepts(given: str) -> bool:

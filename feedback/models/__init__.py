@@ -1,4 +1,4 @@
-from feedback.models.accounts import User
+from feedback.models.accounts import SignInCode, Tally, User
 from feedback.models.analyses import Analysis, Finding, Transcript
 from feedback.models.attempts import Attempt, Chunk
 from feedback.models.classes import AssignedPrompt, Assignment, Classroom, Extension, Membership
@@ -26,7 +26,9 @@ __all__ = [
     "PromptJob",
     "PromptVersion",
     "Review",
+    "SignInCode",
     "SourceLink",
+    "Tally",
     "Transcript",
     "User",
     "WordFix",

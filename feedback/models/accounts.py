@@ -42,3 +42,25 @@ class User(Addressable, AbstractBaseUser):
     @property
     def is_author(self) -> bool:
         return self.is_teacher or self.is_administrator
+
+
+class SignInCode(models.Model):
+    """Lets someone choose a password, once. It is on a learner's slip or in a teacher's invitation."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="sign_in_codes")
+    digest = models.CharField(max_length=64, unique=True)  # The code itself is shown once and never stored.
+    expires_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"Code for {self.user}"
+
+
+class Tally(models.Model):
+    """How much of a rate limit has been spent. It is a row so that every web process sees the same count."""
+
+    key = models.CharField(max_length=64, primary_key=True)  # A digest, because people type passwords as user names.
+    count = models.PositiveIntegerField(default=0)
+    ends_at = models.DateTimeField(db_index=True)
+
+    def __str__(self) -> str:
+        return f"{self.count} until {self.ends_at}"

@@ -14,11 +14,16 @@ class Classroom(Addressable):
     def __str__(self) -> str:
         return self.name
 
+    def learners(self) -> models.QuerySet[User]:
+        return User.objects.filter(memberships__classroom=self, memberships__role=Membership.Role.LEARNER)
+
 
 class Membership(Addressable):
     class Role(models.TextChoices):
         LEARNER = "learner", _("Learner")
         TEACHER = "teacher", _("Teacher")
+        # A class sees its teachers' private prompts, so nobody becomes a co-teacher without agreeing.
+        INVITED = "invited", _("Invited to teach")
 
     classroom = models.ForeignKey(Classroom, models.CASCADE, related_name="memberships")
     user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
