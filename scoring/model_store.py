@@ -1,7 +1,9 @@
 """Which models to use and where they lie. A model is downloaded once and read from its folder ever after."""
 
+import math
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
@@ -23,6 +25,15 @@ def models_dir() -> Path:
     return Path(os.environ.get("RECOUNT_MODELS_DIR") or user_cache_path("recount") / "models").absolute()
 
 
+def usable_cores() -> int:
+    """A container often sees every core of its host, and is allowed the time of a few."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    with suppress(OSError, ValueError):  # No control group, or no limit in it.
+        quota, period = Path("/sys/fs/cgroup/cpu.max").read_text().split()
+        cores = min(cores, math.ceil(int(quota) / int(period)))
+    return cores
+
+
 class EngineName(StrEnum):
     CTRANSLATE2 = "ctranslate2"
     OPENAI_WHISPER = "openai-whisper"
@@ -32,6 +43,7 @@ class EngineName(StrEnum):
 class ModelSettings:
     whisper_model: str = "openai/whisper-small"
     whisper_engine: str | None = None  # None chooses by the hardware.
+    cores: int | None = None  # None uses all that this process may.
 
     @classmethod
     def from_environment(cls) -> "ModelSettings":

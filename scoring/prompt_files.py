@@ -20,12 +20,19 @@ Entries = list[tuple[str, object]]
 
 
 def read_prompt(path: Path) -> Prompt:
-    source = read_text_file(path)
+    # Pasting from a web page or a chat brings no-break spaces and code fences.
+    source = re.sub(r"(?m)^```\w* *$", "", read_text_file(path).replace("\N{NO-BREAK SPACE}", " "))
+    if not source.strip():
+        raise InputError(f"{path}: The file is empty.")
     try:
         return _prompt(_entries(source, path.suffix.lower()))
     except json.JSONDecodeError as error:
-        problem = "a second prompt begins, and one is allowed" if error.msg == "Extra data" else error.msg
-        raise InputError(f"{path}, line {error.lineno}: this is not valid JSON ({problem}).") from error
+        problem = (
+            "a second prompt begins, and a file holds one"
+            if error.msg == "Extra data"
+            else f"this is not valid JSON ({error.msg}). JSON allows no comments, and no comma before a closing bracket"
+        )
+        raise InputError(f"{path}, line {error.lineno}: {problem}.") from error
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         raise InputError(

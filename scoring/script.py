@@ -7,7 +7,7 @@ from itertools import pairwise
 TITLES = ("Mr", "Mrs", "Ms", "Dr", "Prof", "St")
 _NOT_AFTER_TITLE = "".join(rf"(?<!\b{title}\.)" for title in TITLES)
 _NAME = rf"(?:(?:{'|'.join(TITLES)})\.? )?[^\W\d_a-z][\w'’-]*(?: (?:[^\W_a-z][\w'’-]*)){{0,2}}"
-LABEL = re.compile(rf"({_NAME}):(?:\s+|(?=[^\W\d]))")
+LABEL = re.compile(rf"({_NAME}):(?!\d)\s*")
 # White space after a full stop, unless that ends a title or an initial or a small letter follows; or a blank line;
 # or a new line that begins with a name.
 SENTENCE_BREAK = re.compile(

@@ -1,65 +1,116 @@
-"""Whisper with 8-bit weights on a CPU."""
+"""Whisper with 8-bit weights on a CPU.
 
-import os
+Two costs shape this. Encoding grows faster than its context, which need be little longer than the clip. A decoding step
+mostly reads the weights, so it takes hardly longer for several clips than for one, and gains little from more threads.
+"""
+
+import math
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import groupby
 from pathlib import Path
 
-import ctranslate2
 import numpy as np
+from ctranslate2 import StorageView
+from ctranslate2.models import Whisper
 from faster_whisper.feature_extractor import FeatureExtractor
 from faster_whisper.tokenizer import Tokenizer
 from tokenizers import Tokenizer as Vocabulary
 
 from scoring.speech.decoding import SAMPLE_RATE, Samples
 from scoring.speech.transcript import Word
-from scoring.speech.whisper_output import Guess, timed_words, token_limit, without_loop
+from scoring.speech.whisper_output import Guess, timed_words, token_limit
 
 FULL_CONTEXT_S = 30
-SHORTEST_CONTEXT_S = 15
-TRAILING_SILENCE_S = 3
-FRAMES_PER_S = 100
+SHORTEST_CONTEXT_S = 10
+TRAILING_SILENCE_S = 2  # Without it Whisper cannot tell that the clip has ended, and loops.
+SAMPLES_PER_FRAME = 160
 POSITIONS_PER_S = 50
+LARGEST_BATCH = 4  # Each clip being decoded holds about 100 MB.
+MOST_THREADS = 4  # For one batch; more cores are used for more batches.
 
 
 class CTranslate2Engine:
-    def __init__(self, model: str, folder: Path, cores: int | None = None) -> None:
+    def __init__(self, model: str, folder: Path, cores: int) -> None:
         self.name = f"{model} (CTranslate2, int8)"
-        self._model = ctranslate2.models.Whisper(
-            str(folder), compute_type="int8", intra_threads=cores or os.cpu_count()
-        )
+        # Threads are fixed when a model is loaded, so one copy serves a lone clip and another serves batches side by side.
+        self._lanes = 1 if cores == 1 else max(2, cores // MOST_THREADS)
+        self._alone = self._side_by_side = _load(folder, lanes=1, threads=min(cores, 2 * MOST_THREADS))
+        if self._lanes > 1:
+            self._side_by_side = _load(folder, lanes=self._lanes, threads=cores // self._lanes)
         vocabulary = Vocabulary.from_file(str(folder / "tokenizer.json"))
-        self._tokenizer = Tokenizer(vocabulary, self._model.is_multilingual, "transcribe", "en")
-        self._spectrogram = FeatureExtractor(feature_size=self._model.n_mels)
+        self._tokenizer = Tokenizer(vocabulary, self._alone.is_multilingual, "transcribe", "en")
+        self._spectrogram = FeatureExtractor(feature_size=self._alone.n_mels)
 
     def recognise(self, clips: Sequence[Samples]) -> list[list[Word]]:
-        return self._hear(clips, FULL_CONTEXT_S)
+        if len(clips) == 1:
+            return self._hear(self._alone, clips)
+        batches = _batches(clips, self._lanes)
+        with ThreadPoolExecutor(self._lanes) as pool:
+            heard = pool.map(lambda batch: self._hear(self._side_by_side, [clips[i] for i in batch]), batches)
+            words = {
+                i: w for batch, results in zip(batches, heard, strict=True) for i, w in zip(batch, results, strict=True)
+            }
+        return [words[index] for index in range(len(clips))]
 
-    def _hear(self, clips: Sequence[Samples], context_s: int) -> list[list[Word]]:
-        padded = [np.pad(clip, (0, context_s * SAMPLE_RATE - len(clip))) for clip in clips]
-        features = np.stack([self._spectrogram(clip, padding=0) for clip in padded])
-        encoded = self._model.encode(ctranslate2.StorageView.from_array(np.ascontiguousarray(features)))
-        prompt = [*self._tokenizer.sot_sequence, self._tokenizer.no_timestamps]
-        limit = token_limit(max(map(len, clips)) / SAMPLE_RATE)
-        results = self._model.generate(
+    def _hear(self, model: Whisper, clips: Sequence[Samples], context_s: int = SHORTEST_CONTEXT_S) -> list[list[Word]]:
+        longest_s = max(map(len, clips)) / SAMPLE_RATE
+        context_s = min(max(context_s, math.ceil(longest_s + TRAILING_SILENCE_S)), FULL_CONTEXT_S)
+        encoded = self._encode(model, clips, context_s)
+        guesses = self._guess(model, encoded, clips)
+        words = self._time(model, encoded, clips, [guess.heard_tokens for guess in guesses])
+        for index, guess in enumerate(guesses):
+            if guess.ran_on and context_s < FULL_CONTEXT_S:  # Whisper was trained on the full context only.
+                [words[index]] = self._hear(model, [clips[index]], FULL_CONTEXT_S)
+        return words
+
+    def _encode(self, model: Whisper, clips: Sequence[Samples], context_s: int) -> StorageView:
+        """One clip at a time: a batch is no faster here, and takes much more memory."""
+        outputs = []
+        for clip in clips:
+            spectrogram = self._spectrogram(np.pad(clip, (0, context_s * SAMPLE_RATE - len(clip))), padding=0)
+            outputs.append(np.array(model.encode(StorageView.from_array(np.ascontiguousarray(spectrogram[None])))))
+        return StorageView.from_array(np.concatenate(outputs))
+
+    def _guess(self, model: Whisper, encoded: StorageView, clips: Sequence[Samples]) -> list[Guess]:
+        durations_s = [len(clip) / SAMPLE_RATE for clip in clips]
+        results = model.generate(
             encoded,
-            [prompt] * len(clips),
+            [[*self._tokenizer.sot_sequence, self._tokenizer.no_timestamps]] * len(clips),
             beam_size=1,
-            max_length=min(448, 2 * limit),
+            max_length=2 * (token_limit(max(durations_s)) + 1),  # CTranslate2 keeps half for a prompt.
             return_scores=True,
             return_no_speech_prob=True,
         )
-        guesses = [Guess(tuple(r.sequences_ids[0]), r.scores[0], r.no_speech_prob) for r in results]
-        tokens = [[t for t in guess.tokens if t < self._tokenizer.eot] for guess in guesses]
-        frames = [len(clip) * FRAMES_PER_S // SAMPLE_RATE for clip in clips]
-        alignments = self._model.align(encoded, self._tokenizer.sot_sequence, tokens, frames)
+        return [
+            Guess(tuple(result.sequences_ids[0]), result.scores[0], result.no_speech_prob, duration_s)
+            for result, duration_s in zip(results, durations_s, strict=True)
+        ]
+
+    def _time(
+        self, model: Whisper, encoded: StorageView, clips: Sequence[Samples], guesses: Sequence[Sequence[int]]
+    ) -> list[list[Word]]:
+        texts = [[token for token in tokens if token < self._tokenizer.eot] for tokens in guesses]
+        alignments = model.align(
+            encoded,
+            self._tokenizer.sot_sequence,
+            [tokens or [0] for tokens in texts],  # It cannot align nothing.
+            [max(len(clip) // SAMPLES_PER_FRAME, POSITIONS_PER_S) for clip in clips],
+        )
         words = []
-        for guess, heard, alignment in zip(guesses, tokens, alignments, strict=True):
-            times_s = [next(steps)[1] / POSITIONS_PER_S for _, steps in groupby(alignment.alignments, lambda s: s[0])]
-            words.append(
-                []
-                if guess.is_invented
-                else timed_words(heard, times_s, alignment.text_token_probs, self._tokenizer.decode)
-            )
+        for tokens, alignment in zip(texts, alignments, strict=True):
+            by_token = groupby(alignment.alignments, key=lambda step: step[0])
+            times_s = [next(steps)[1] / POSITIONS_PER_S for _, steps in by_token]
+            words.append(timed_words(tokens, times_s, alignment.text_token_probs, self._tokenizer.decode))
         return words
+
+
+def _load(folder: Path, lanes: int, threads: int) -> Whisper:
+    return Whisper(str(folder), compute_type="int8", inter_threads=lanes, intra_threads=threads)
+
+
+def _batches(clips: Sequence[Samples], lanes: int) -> list[list[int]]:
+    """Indices of clips of like length, in as many batches as keep every lane busy."""
+    count = min(len(clips), lanes * math.ceil(len(clips) / (lanes * LARGEST_BATCH)))
+    batches = np.array_split(np.argsort([len(clip) for clip in clips]), count)
+    return [batch.tolist() for batch in reversed(batches)]  # The slowest starts first.

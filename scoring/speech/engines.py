@@ -10,7 +10,7 @@ from typing import Protocol
 from filelock import FileLock
 
 from scoring.errors import InputError
-from scoring.model_store import EngineName, ModelSettings, derived_folder, model_folder
+from scoring.model_store import EngineName, ModelSettings, derived_folder, model_folder, usable_cores
 from scoring.speech.decoding import Samples
 from scoring.speech.transcript import Word
 
@@ -36,7 +36,7 @@ def load_engine(settings: ModelSettings) -> Engine:
     if _chosen(settings) is EngineName.CTRANSLATE2:
         from scoring.speech.ctranslate2_engine import CTranslate2Engine
 
-        return CTranslate2Engine(name, converted_folder(name))
+        return CTranslate2Engine(name, converted_folder(name), settings.cores or usable_cores())
     from scoring.speech.openai_engine import OpenAIEngine
 
     return OpenAIEngine(name, model_folder(name))

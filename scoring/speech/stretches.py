@@ -12,6 +12,7 @@ from scoring.speech.transcript import Interval, Word
 LONGEST_STRETCH_S = 28.0  # Whisper hears 30 s, and needs some silence at the end to know that it is the end.
 MARGIN_S = 0.2  # Kept on each side of a voice, for soft first and last sounds.
 QUIET_SPOT_S = 0.1
+SHORTEST_WORD_S = 0.02
 
 
 @dataclass(frozen=True)
@@ -30,12 +31,11 @@ class Stretch:
         bounds_s = list(pairwise(accumulate((end_s - start_s for start_s, end_s in self.pieces), initial=0.0)))
         overlaps_s = [min(word.end_s, until_s) - max(word.start_s, from_s) for from_s, until_s in bounds_s]
         best = overlaps_s.index(max(overlaps_s))
-        start_s, end_s = self.pieces[best]
-
-        def moved(time_s: float) -> float:
-            return round(min(max(start_s + time_s - bounds_s[best][0], start_s), end_s), 3)
-
-        return replace(word, start_s=moved(word.start_s), end_s=moved(word.end_s))
+        first_s, last_s = self.pieces[best]
+        shift_s = first_s - bounds_s[best][0]
+        start_s = max(first_s, min(word.start_s + shift_s, last_s - SHORTEST_WORD_S))
+        end_s = min(last_s, max(word.end_s + shift_s, start_s + SHORTEST_WORD_S))
+        return replace(word, start_s=round(start_s, 3), end_s=round(end_s, 3))
 
 
 def total_s(intervals: Sequence[Interval]) -> float:

@@ -19,6 +19,7 @@ class Transcript:
     words: tuple[Word, ...] = ()
     heard_until_s: float = 0.0  # The recording's length, or less while the learner is still speaking.
     speech: tuple[Interval, ...] = ()  # Where the audio holds a voice. Word times stretch across pauses; these don't.
+    drafts_from_s: tuple[float, ...] = ()  # While the learner speaks: the start of each stretch to be heard again.
 
     @property
     def text(self) -> str:
@@ -34,6 +35,7 @@ class Transcript:
             "words": [asdict(word) for word in self.words],
             "heard_until_s": self.heard_until_s,
             "speech": [list(interval) for interval in self.speech],
+            "drafts_from_s": list(self.drafts_from_s),
         }
 
     @classmethod
@@ -42,4 +44,5 @@ class Transcript:
             words=tuple(Word(**word) for word in data["words"]),
             heard_until_s=data["heard_until_s"],
             speech=tuple((start_s, end_s) for start_s, end_s in data["speech"]),
+            drafts_from_s=tuple(data.get("drafts_from_s", ())),
         )

@@ -10,6 +10,7 @@ from scoring.speech.transcript import Word
 # Fast speech is about 5 tokens a second.
 MOST_TOKENS_PER_S = 8
 SPARE_TOKENS = 10
+MOST_TOKENS = 220  # Whisper writes at most 224.
 # Whisper's own rule: it thinks that there is no speech, and is unsure of what it wrote.
 NO_SPEECH_CHANCE = 0.6
 UNSURE_LOG_PROBABILITY = -1.0
@@ -22,18 +23,26 @@ class Guess:
     tokens: tuple[int, ...]
     mean_log_probability: float
     no_speech_chance: float
+    duration_s: float
 
     @property
-    def is_invented(self) -> bool:
-        return self.no_speech_chance > NO_SPEECH_CHANCE and self.mean_log_probability < UNSURE_LOG_PROBABILITY
+    def ran_on(self) -> bool:
+        """More words than anyone could say in the time. Real repeats never get here."""
+        return len(self.tokens) >= token_limit(self.duration_s)
+
+    @property
+    def heard_tokens(self) -> tuple[int, ...]:
+        if self.no_speech_chance > NO_SPEECH_CHANCE and self.mean_log_probability < UNSURE_LOG_PROBABILITY:
+            return ()
+        return without_loop(self.tokens[: token_limit(self.duration_s)]) if self.ran_on else self.tokens
 
 
 def token_limit(duration_s: float) -> int:
-    return round(duration_s * MOST_TOKENS_PER_S) + SPARE_TOKENS
+    return min(round(duration_s * MOST_TOKENS_PER_S) + SPARE_TOKENS, MOST_TOKENS)
 
 
 def without_loop(tokens: Sequence[int]) -> tuple[int, ...]:
-    """For a guess that ran into the token limit: the phrase on which it was stuck, kept only twice."""
+    """The tokens, with the phrase that they end by repeating kept only twice."""
     end = len(tokens)
     for period in range(1, min(LONGEST_LOOP_TOKENS, len(tokens) // 2) + 1):
         start = len(tokens) - period

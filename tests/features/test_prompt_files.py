@@ -47,7 +47,7 @@ def test_a_prompt_reads_as_its_writer_meant_however_it_was_saved(read, encoding,
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("", "must hold one prompt"),
+        ("", "is empty"),
         ("- question: Why?", "must hold one prompt"),
         ("question: Why?", '"key_points" must be given'),
         ("key_points: []", "1 to 20 key points"),
@@ -62,6 +62,10 @@ def test_a_prompt_reads_as_its_writer_meant_however_it_was_saved(read, encoding,
 def test_a_bad_prompt_is_refused_with_its_cause(read, content, message):
     with pytest.raises(InputError, match=message):
         read(content)
+
+
+def test_a_prompt_pasted_from_a_page_reads_the_same(read):
+    assert read("```yaml\n" + YAML.replace(" ", "\N{NO-BREAK SPACE}") + "```\n") == PROMPT
 
 
 def test_two_prompts_in_one_file_are_refused(read):
