@@ -1,0 +1,1 @@
+"""What `./run bench NAME` runs. Each benchmark has `add_arguments(parser)` and `run(options) -> dict`."""
