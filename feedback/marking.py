@@ -68,6 +68,11 @@ class MarkedAnswer:
     words: tuple[MarkedWord, ...]
     points: tuple[MarkedPoint, ...]
     review: Review | None = None
+    flags: tuple[str, ...] = ()
+
+    @property
+    def is_provisional(self) -> bool:
+        return is_provisional(self.flags, bool(self.review and self.review.is_finished))
 
     @property
     def coverage(self) -> float | None:
@@ -99,6 +104,11 @@ def coverage(verdicts: Iterable[tuple[float, Verdict]]) -> float | None:
     if not pairs:
         return None
     return sum(weight * verdict.credit for weight, verdict in pairs) / sum(weight for weight, _ in pairs)
+
+
+def is_provisional(flags: Sequence[str], is_reviewed: bool) -> bool:
+    """A flagged answer's mark is not to be relied on until a teacher has been through it."""
+    return bool(flags) and not is_reviewed
 
 
 def stretch_of(words: Sequence[Word], span: Span) -> Interval:
@@ -133,7 +143,7 @@ def mark(attempt: Attempt) -> MarkedAnswer | None:
         for wording in analysis.version.wordings.all()
         if wording.pk in findings
     )
-    return MarkedAnswer(replace(heard, words=words), marked_words, points, review)
+    return MarkedAnswer(replace(heard, words=words), marked_words, points, review, tuple(analysis.flags))
 
 
 def _fixed(words: Sequence[Word], fixes: Iterable[WordFix]) -> tuple[MarkedWord, ...]:

@@ -4,7 +4,8 @@ from feedback.models.attempts import Attempt, Chunk
 from feedback.models.classes import AssignedPrompt, Assignment, Classroom, Extension, Membership
 from feedback.models.prompt_jobs import PromptJob
 from feedback.models.prompts import KeyPoint, Prompt, PromptVersion, Wording
-from feedback.models.reviews import Correction, Dispute, Review, WordFix
+from feedback.models.reviews import Correction, Dispute, Review, SavedPhrase, WordFix
+from feedback.models.sightings import Sighting
 from feedback.models.sources import ListeningTranscript, Narration, SourceLink
 
 __all__ = [
@@ -26,7 +27,9 @@ __all__ = [
     "PromptJob",
     "PromptVersion",
     "Review",
+    "SavedPhrase",
     "SignInCode",
+    "Sighting",
     "SourceLink",
     "Tally",
     "Transcript",

@@ -1,14 +1,23 @@
 """What people say about an attempt. It is anchored in audio time, so it outlives any transcript or analysis."""
 
 from django.db import models
+from django.utils.translation import gettext_lazy as _
 
 from feedback.models.accounts import User
-from feedback.models.analyses import VERDICT_CHOICES
+from feedback.models.analyses import VERDICT_CHOICES, Finding
 from feedback.models.attempts import Attempt
 from feedback.models.base import Addressable
 from feedback.models.prompts import KeyPoint
 
-MAX_RATING = 4
+RUBRIC = (
+    (_("No answer"), _("Nothing on the task, or only copied words.")),
+    (_("Beginning"), _("A few related ideas. Very hard to follow.")),
+    (_("Developing"), _("Main ideas are missing or wrong, or it takes effort to follow.")),
+    (_("Good"), _("Most ideas are there and linked. Slips seldom hide the meaning.")),
+    (_("Strong"), _("Complete, accurate and easy to follow.")),
+)
+MAX_RATING = len(RUBRIC) - 1
+MAX_COMMENT_CHARACTERS = 5000
 
 
 class Review(models.Model):
@@ -18,6 +27,7 @@ class Review(models.Model):
     revision = models.PositiveIntegerField(default=0)  # A change names the revision it saw, or is refused.
     rating = models.PositiveSmallIntegerField(null=True, blank=True)
     comment = models.TextField(blank=True)
+    is_finished = models.BooleanField(default=False)  # A teacher has vouched for the whole answer.
 
     class Meta:
         constraints = [models.CheckConstraint(condition=models.Q(rating__lte=MAX_RATING), name="rating_in_range")]
@@ -31,6 +41,8 @@ class Correction(models.Model):
 
     review = models.ForeignKey(Review, models.CASCADE, related_name="corrections")
     key_point = models.ForeignKey(KeyPoint, models.PROTECT, related_name="corrections")
+    # What the teacher was judging. A later analysis may find otherwise, or word the key point otherwise.
+    finding = models.ForeignKey(Finding, models.SET_NULL, null=True, blank=True, related_name="corrections")
     verdict = models.CharField(max_length=10, choices=VERDICT_CHOICES)
     stretches = models.JSONField(default=list)  # [start_s, end_s] pairs.
 
@@ -67,3 +79,17 @@ class Dispute(Addressable):
 
     def __str__(self) -> str:
         return f"Dispute of {self.attempt_id}"
+
+
+class SavedPhrase(Addressable):
+    """A comment that a teacher uses often."""
+
+    teacher = models.ForeignKey(User, models.CASCADE, related_name="saved_phrases")
+    text = models.CharField(max_length=300)
+
+    class Meta:
+        ordering = ["created_at"]
+        constraints = [models.UniqueConstraint(fields=["teacher", "text"], name="phrase_saved_once")]
+
+    def __str__(self) -> str:
+        return self.text
