@@ -77,6 +77,7 @@ class Attempt(Addressable):
 
     analysis = models.OneToOneField("Analysis", models.SET_NULL, null=True, blank=True, related_name="+")  # The newest.
     coverage = models.FloatField(null=True, blank=True)  # Of that analysis, with corrections; stored for the tables.
+    feedback_read_at = models.DateTimeField(null=True, blank=True)  # A later review is news to the learner.
 
     objects = AttemptQuerySet.as_manager()
 
