@@ -31,15 +31,20 @@ def due_at(assignment: Assignment, learner: User) -> datetime | None:
 
 
 def allowance(assignment: Assignment, prompt: Prompt, learner: User) -> Allowance:
-    due, left, refusal = due_at(assignment, learner), None, None
-    if assignment.attempts_allowed is not None:
-        used = assignment.attempts.filter(learner=learner, version__prompt=prompt).used().count()
-        left = max(0, assignment.attempts_allowed - used)
+    used = assignment.attempts.filter(learner=learner, version__prompt=prompt).used().count()
+    is_under_test = prompts_under_test(learner).filter(id=prompt.id).exists()
+    return allowance_given(assignment, due_at(assignment, learner), used, is_under_test)
+
+
+def allowance_given(assignment: Assignment, due: datetime | None, used: int, is_under_test: bool) -> Allowance:
+    """The rule without its queries, for a page that lists many prompts."""
+    left = None if assignment.attempts_allowed is None else max(0, assignment.attempts_allowed - used)
+    refusal = None
     if left == 0:
         refusal = _("You have used all your attempts for this prompt.")
     elif assignment.is_test and due and due < timezone.now():
         refusal = _("This test has closed. Ask your teacher if you need more time.")
-    elif not assignment.is_test and prompts_under_test(learner).filter(id=prompt.id).exists():
+    elif not assignment.is_test and is_under_test:
         refusal = _("This prompt is part of a test. It opens again after the test.")
     return Allowance(due, left, refusal)
 
