@@ -32,7 +32,7 @@ def taught_attempt(user: User, attempt_id: UUID) -> Attempt:
 
 def audible_attempt(user: User, attempt_id: UUID) -> Attempt:
     allowed = Q(learner=user) | Q(assignment__classroom__in=taught_classes(user))
-    return get_object_or_404(_attempts().filter(allowed, duration_s__gt=0), id=attempt_id)
+    return get_object_or_404(_attempts().filter(allowed, duration_s__gt=0, audio_deleted=False), id=attempt_id)
 
 
 def feedback_is_held(attempt: Attempt) -> bool:

@@ -2,6 +2,7 @@ from feedback.models.accounts import SignInCode, Tally, User
 from feedback.models.analyses import Analysis, Finding, Transcript
 from feedback.models.attempts import Attempt, Chunk
 from feedback.models.classes import AssignedPrompt, Assignment, Classroom, Extension, Membership
+from feedback.models.operations import AuditEntry, Heartbeat, PendingDeletion, Retention, SchoolWeights
 from feedback.models.prompt_jobs import PromptJob
 from feedback.models.prompts import KeyPoint, Prompt, PromptVersion, Wording
 from feedback.models.reviews import Correction, Dispute, Review, SavedPhrase, WordFix
@@ -13,23 +14,28 @@ __all__ = [
     "AssignedPrompt",
     "Assignment",
     "Attempt",
+    "AuditEntry",
     "Chunk",
     "Classroom",
     "Correction",
     "Dispute",
     "Extension",
     "Finding",
+    "Heartbeat",
     "KeyPoint",
     "ListeningTranscript",
     "Membership",
     "Narration",
+    "PendingDeletion",
     "Prompt",
     "PromptJob",
     "PromptVersion",
+    "Retention",
     "Review",
     "SavedPhrase",
-    "SignInCode",
+    "SchoolWeights",
     "Sighting",
+    "SignInCode",
     "SourceLink",
     "Tally",
     "Transcript",

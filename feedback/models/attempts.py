@@ -18,6 +18,13 @@ class AttemptQuerySet(models.QuerySet["Attempt"]):
         under_way_or_marked = [Attempt.State.QUEUED, Attempt.State.ANALYSING, Attempt.State.DONE]
         return self.filter(models.Q(state__in=under_way_or_marked) | models.Q(reason=Reason.TOO_FEW_WORDS))
 
+    def unspoken(self) -> Self:
+        """Opened, but with nothing recorded: deleting one loses no answer."""
+        return self.filter(state=Attempt.State.RECORDING, take=None)
+
+    def spoken(self) -> Self:
+        return self.exclude(state=Attempt.State.RECORDING, take=None)
+
     def with_marks(self) -> Self:
         """Fetch all that `feedback.marking.mark` reads, in a fixed number of queries."""
         return self.select_related("analysis__transcript", "analysis__version", "review").prefetch_related(
@@ -66,6 +73,7 @@ class Attempt(Addressable):
     recording = models.FileField(upload_to="recordings", blank=True)  # As the learner's device made it.
     playable = models.FileField(upload_to="recordings", blank=True)
     duration_s = models.FloatField(null=True, blank=True)
+    audio_deleted = models.BooleanField(default=False)  # The school keeps audio for a limited time.
 
     # What was transcribed while the learner spoke. Losing it costs only time.
     draft_transcript = models.JSONField(null=True, blank=True)
@@ -97,6 +105,10 @@ class Attempt(Addressable):
     @property
     def is_waiting(self) -> bool:
         return self.state in (self.State.QUEUED, self.State.ANALYSING)
+
+    @property
+    def has_audio(self) -> bool:
+        return bool(self.duration_s) and not self.audio_deleted
 
     def recorded_bytes(self) -> bytes:
         """The recording, or as much of it as has arrived without a gap."""
