@@ -28,7 +28,9 @@ class Outcome:
 
     @property
     def transcript(self) -> str:
-        return str(self.status.get("result", {}).get("transcript", ""))
+        if "result" not in self.status:
+            raise RuntimeError(f"An answer got no feedback, so there is nothing to time: {self.status}")
+        return str(self.status["result"]["transcript"])
 
 
 @dataclass

@@ -9,7 +9,9 @@ from scoring.speech.transcriber import Transcriber
 
 @cache
 def transcriber() -> Transcriber:
-    return Transcriber.load(ModelSettings.from_environment())
+    loaded = Transcriber.load(ModelSettings.from_environment())
+    loaded.warm_up()
+    return loaded
 
 
 @cache
