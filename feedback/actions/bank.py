@@ -1,22 +1,28 @@
 """The built-in practice bank."""
 
-import json
+import io
 from importlib.resources import files
 
 from django.db import transaction
 
+from feedback.actions.prompt_imports import plan_import
+from feedback.actions.prompt_storing import store_changes
 from feedback.models import Prompt
+from scoring.prompt_sets.media import digest_of
+from scoring.prompt_sets.reading import read_prompt_set
+
+BANK = files("feedback") / "bank.jsonl"
 
 
 @transaction.atomic
 def install_bank() -> None:
-    present = set(Prompt.objects.filter(owner=None).values_list("slug", flat=True))
-    for row in json.loads((files("feedback") / "bank.json").read_text(encoding="utf-8")):
-        if row["id"] in present:
-            continue
-        prompt = Prompt.objects.create(
-            slug=row["id"], title=row["title"], kind=row["kind"], status=Prompt.Status.PUBLISHED, shared=True
-        )
-        version = prompt.versions.create(**{key: row[key] for key in ("question", "reading", "listening", "sample")})
-        for number, text in enumerate(row["key_points"], 1):
-            version.wordings.create(key_point=prompt.key_points.create(), number=number, text=text)
+    """Add the bank's prompts, or bring them up to date. One that the school has edited or archived is left alone."""
+    data = BANK.read_bytes()
+    edition = digest_of(data)
+    school = Prompt.objects.filter(owner=None)
+    if school.filter(bank_edition=edition).exists():
+        return
+    edited = set(school.filter(bank_edition="").values_list("slug", flat=True))
+    entries = [e for e in read_prompt_set(io.BytesIO(data), BANK.name).entries if e.content.id not in edited]
+    store_changes(plan_import(entries, None).changes, None, edition)
+    school.exclude(bank_edition="").update(bank_edition=edition)

@@ -16,9 +16,9 @@ logger = logging.getLogger(__name__)
 
 Kind, State = PromptJob.Kind, PromptJob.State
 
-# An author waits for the first two, and they are short, so they borrow the detector that is already loaded.
+# Someone waits for the first three, and they are short, so they borrow the detector that is already loaded.
 KINDS = {
-    Queue.ANSWERS: (Kind.TRIAL, Kind.CHECK),
+    Queue.ANSWERS: (Kind.TRIAL, Kind.SAMPLE, Kind.CHECK),
     Queue.BACKGROUND: (Kind.NARRATE, Kind.CONVERT, Kind.TRANSCRIBE, Kind.MARK_AGAIN),
 }
 TASKS = {Queue.ANSWERS: "check_prompts", Queue.BACKGROUND: "work_on_prompts"}

@@ -14,11 +14,12 @@ class PromptJob(Addressable):
         """The most urgent first."""
 
         TRIAL = 1  # Mark an answer that an author typed.
-        CHECK = 2
-        NARRATE = 3
-        CONVERT = 4  # Make an author's audio playable in every browser.
-        TRANSCRIBE = 5
-        MARK_AGAIN = 6
+        SAMPLE = 2  # Mark the sample answer, for learners to see.
+        CHECK = 3
+        NARRATE = 4
+        CONVERT = 5  # Make an author's audio playable in every browser.
+        TRANSCRIBE = 6
+        MARK_AGAIN = 7
 
     class State(models.TextChoices):
         WAITING = "waiting"

@@ -1,5 +1,5 @@
 """Celery's entry points. They are queued by name, so the web process never imports a model."""
 
-from feedback.tasks import answers
+from feedback.tasks import answers, prompts
 
-__all__ = ["answers"]
+__all__ = ["answers", "prompts"]

@@ -1,4 +1,4 @@
-from feedback.actions import answering
+from feedback.actions import answering, prompt_jobs
 from feedback.queues import app
 from feedback.tasks import loaded
 
@@ -15,3 +15,4 @@ def sweep() -> None:
     loaded.transcriber()
     loaded.detector()
     answering.sweep()
+    prompt_jobs.sweep()

@@ -21,7 +21,7 @@ MAX_DURATION_S = 10 * 60
 # Encoders pad the end, and a recording of exactly the limit must pass.
 CODEC_PADDING_S = 0.5
 
-# FFmpeg also reads playlists and scripts, which open whatever file or address they name. These hold only their own media.
+# FFmpeg also reads playlists and scripts, which open any file or address that they name. These formats do not.
 CONTAINERS = "aac,ac3,aiff,amr,asf,au,avi,caf,flac,flv,matroska,mov,mp3,mpeg,mpegts,ogg,w64,wav,wv"
 MAX_READ_ERRORS = 100
 
@@ -43,15 +43,15 @@ def decode(source: Path | bytes) -> Samples:
         for frame in _resampled(_frames(container)):
             count += frame.samples
             _refuse_if_too_long(count / SAMPLE_RATE)  # Packets can lie about their length; samples cannot.
-            blocks.append(np.frombuffer(frame.planes[0], np.float32, frame.samples))
+            blocks.append(frame.to_ndarray()[0].astype(np.float32, copy=False))
     if not blocks:
         raise InputError(UNREADABLE_SOUND)
     samples = np.nan_to_num(np.concatenate(blocks), copy=False)
     return np.clip(samples, -1.0, 1.0, out=samples)
 
 
-def check(source: Path | bytes) -> None:
-    """Refuse what `decode` would refuse, without decoding more than the first sound."""
+def check(source: Path | bytes) -> float:
+    """Refuse what `decode` would refuse, without decoding more than the first sound. Returns the length in seconds."""
     with _open(_contents(source)) as container:
         # Headers are no guide: a browser's has no length, and a cut-off file's has the wrong one.
         duration_s = 0.0
@@ -63,6 +63,7 @@ def check(source: Path | bytes) -> None:
             _refuse_if_too_long(duration_s)
     if not has_sound:
         raise InputError(UNREADABLE_SOUND if has_packets else NO_SOUND)
+    return duration_s
 
 
 def _refuse_if_too_long(duration_s: float) -> None:
@@ -98,20 +99,20 @@ def _open(data: bytes) -> InputContainer:
     raise InputError(NOT_AUDIO)
 
 
-def _packets(container: InputContainer) -> Iterator[av.Packet]:
+def _packets(container: InputContainer) -> Iterator["av.Packet[av.AudioStream]"]:
     if not container.streams.audio:
         raise InputError(NO_SOUND)
     # A phone's video can have a second, spatial sound track that FFmpeg cannot decode.
-    stream = container.streams.best("audio") or container.streams.audio[0]
+    stream = next((stream for stream in container.streams.audio if stream.cctx), container.streams.audio[0])
     for _ in range(MAX_READ_ERRORS):
         with suppress(av.FFmpegError, OSError, ValueError):  # Reading again goes on from after the damage.
             yield from (packet for packet in container.demux(stream) if packet.size)
             return
 
 
-def _decoded(packet: av.Packet) -> list[av.AudioFrame]:
+def _decoded(packet: "av.Packet[av.AudioStream]") -> list[av.AudioFrame]:
     try:
-        return [frame for frame in packet.decode() if isinstance(frame, av.AudioFrame)]
+        return packet.decode()
     except (av.FFmpegError, ValueError):
         return []
 

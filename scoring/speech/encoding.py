@@ -24,3 +24,13 @@ def playable_copy(samples: Samples, sample_rate: int = SAMPLE_RATE) -> bytes:
         container.mux(stream.encode(frame))
         container.mux(stream.encode(None))
     return file.getvalue()
+
+
+def is_playable(data: bytes) -> bool:
+    """Whether this is an MP3 of constant rate already, whose frames differ by no more than a byte of padding."""
+    try:
+        with av.open(io.BytesIO(data), "r", container_options={"format_whitelist": "mp3"}) as container:
+            sizes = [packet.size for packet in container.demux(audio=0) if packet.size][:-1]  # The last may be cut.
+            return container.streams.audio[0].cctx.name.startswith("mp3") and max(sizes) - min(sizes) <= 1
+    except (av.FFmpegError, OSError, ValueError):
+        return False

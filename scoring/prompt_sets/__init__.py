@@ -1,0 +1,1 @@
+"""Whole prompts as authors write them, and the files in which they are imported and exported."""
