@@ -40,9 +40,11 @@ def allowance_given(assignment: Assignment, due: datetime | None, used: int, is_
     """The rule without its queries, for a page that lists many prompts."""
     left = None if assignment.attempts_allowed is None else max(0, assignment.attempts_allowed - used)
     refusal = None
+    # Once feedback is out the key points are known, so only a teacher's extension keeps a test open.
+    is_given_away = assignment.released_at is not None and due == assignment.due_at
     if left == 0:
         refusal = _("You have used all your attempts for this prompt.")
-    elif assignment.is_test and due and due < timezone.now():
+    elif assignment.is_test and (is_given_away or (due and due < timezone.now())):
         refusal = _("This test has closed. Ask your teacher if you need more time.")
     elif not assignment.is_test and is_under_test:
         refusal = _("This prompt is part of a test. It opens again after the test.")
@@ -59,6 +61,7 @@ def start_attempt(learner: User, prompt: Prompt, assignment: Assignment | None =
     attempt = unfinished.order_by("created_at").last()
     if attempt and (attempt.take or attempt.is_test or attempt.version == version):
         return attempt
+    unfinished.unspoken().delete()  # Opened on an older version. Left open, it would be an attempt too many.
     extra_percent = 0
     if assignment:
         if refusal := allowance(assignment, prompt, learner).refusal:
@@ -67,9 +70,13 @@ def start_attempt(learner: User, prompt: Prompt, assignment: Assignment | None =
     return learner.attempts.create(
         version=version,
         assignment=assignment,
-        prepare_s=round(version.prepare_s * (1 + extra_percent / 100)),
-        speak_s=round(version.speak_s * (1 + extra_percent / 100)),
+        prepare_s=with_extra_time(version.prepare_s, extra_percent),
+        speak_s=with_extra_time(version.speak_s, extra_percent),
     )
+
+
+def with_extra_time(time_s: int, extra_percent: int) -> int:
+    return round(time_s * (1 + extra_percent / 100))
 
 
 def steps_of(attempt: Attempt) -> list[Attempt.Step]:
