@@ -1,10 +1,13 @@
 """The `recount` command, which is also `manage.py`."""
 
+import errno
 import os
 import sys
 
 from django.core.management import execute_from_command_line
 
+from feedback.logs import describe
+from feedback.outages import is_outage
 from scoring.errors import InputError
 
 
@@ -16,3 +19,7 @@ def main() -> None:
         sys.exit(str(error))
     except KeyboardInterrupt:
         sys.exit(130)
+    except Exception as error:
+        if is_outage(error) or (isinstance(error, OSError) and error.errno in (errno.EACCES, errno.EROFS)):
+            sys.exit(f"Could not store or fetch data ({describe(error)}). Run `recount doctor`.")
+        raise

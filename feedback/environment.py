@@ -1,14 +1,17 @@
-"""The environment variables that choose where things are stored, read into the shapes that Django wants."""
+"""The environment variables that an operator may set, checked and put into the shapes that Django wants."""
 
 import os
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+import tzlocal
 
 from scoring.errors import InputError
 
 # These say how to compute, not where a school's data is or who can reach it.
-HARMLESS = ("RECOUNT_MODELS_DIR", "RECOUNT_WHISPER_MODEL", "RECOUNT_WHISPER_ENGINE", "RECOUNT_TIME_ZONE")
+HARMLESS = ("RECOUNT_MODELS_DIR", "RECOUNT_WHISPER_", "RECOUNT_TIME_ZONE")
 S3_OPTIONS = {
     "RECOUNT_S3_ENDPOINT": "endpoint_url",
     "RECOUNT_S3_BUCKET": "bucket_name",
@@ -25,8 +28,8 @@ SQLITE_PRAGMAS = (
 
 def isolated(data_dir: Path) -> dict[str, str]:
     """The environment for a separate installation in this folder, which can touch nothing of the real one."""
-    kept = {name: value for name, value in os.environ.items() if name in HARMLESS or not name.startswith("RECOUNT_")}
-    return kept | {"RECOUNT_DATA_DIR": str(data_dir)}
+    kept = [name for name in os.environ if name.startswith(HARMLESS) or not name.startswith(("RECOUNT_", "DJANGO_"))]
+    return {name: os.environ[name] for name in kept} | {"RECOUNT_DATA_DIR": str(data_dir)}
 
 
 def database(data_dir: Path) -> dict[str, Any]:
@@ -67,6 +70,14 @@ def storage() -> dict[str, Any]:
     options = {option: os.environ[name] for name, option in S3_OPTIONS.items()}
     region = os.environ.get("RECOUNT_S3_REGION") or "us-east-1"
     return {"BACKEND": "feedback.bucket.BucketStorage", "OPTIONS": options | {"region_name": region}}
+
+
+def time_zone() -> str:
+    name = os.environ.get("RECOUNT_TIME_ZONE") or tzlocal.get_localzone_name() or "UTC"
+    try:
+        return ZoneInfo(name).key
+    except (ZoneInfoNotFoundError, ValueError, OSError):
+        raise InputError(f"There is no time zone {name}. Set RECOUNT_TIME_ZONE to one like Europe/Madrid.") from None
 
 
 def _url(name: str, schemes: tuple[str, ...], example: str) -> str:

@@ -1,26 +1,28 @@
 """Django's settings. What an operator may change is an environment variable, listed in docs/settings.md."""
 
-import os
 from pathlib import Path
 from typing import Any
 
 import django_stubs_ext
-import tzlocal
 from django.utils.functional import lazy
 
+from feedback import environment
+from feedback.exposure import Exposure
 from feedback.secret_key import secret_key
 from scoring.model_store import data_dir
 
 django_stubs_ext.monkeypatch()
 
 DATA_DIR = data_dir()
-REDIS_URL = os.environ.get("RECOUNT_REDIS_URL", "")
+AUTHORITY_DIR = DATA_DIR / "authority"
+REDIS_URL = environment.redis_url()
 PACKAGE_DIR = Path(__file__).parent
 # The wheel carries the pages inside the package; a checkout has them beside it.
 PAGES_DIR = PACKAGE_DIR if (PACKAGE_DIR / "templates").is_dir() else PACKAGE_DIR.parent
 
 SECRET_KEY = lazy(secret_key, str)()
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+EXPOSURE = Exposure.recall(DATA_DIR, environment.public_url())
+globals().update(EXPOSURE.django_settings())  # Allowed hosts, secure cookies and the like.
 ROOT_URLCONF = "feedback.urls"
 
 INSTALLED_APPS = [
@@ -45,6 +47,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
 ]
 
 TEMPLATES = [
@@ -65,19 +68,14 @@ TEMPLATES = [
 
 FORM_RENDERER = "feedback.forms.rendering.Renderer"
 
-DATABASES = {
-    "default": {
-        "ENGINE": "django.db.backends.sqlite3",
-        "NAME": DATA_DIR / "recount.sqlite3",
-        # A deferred transaction that starts to write fails at once, whatever the timeout.
-        "OPTIONS": {"init_command": "PRAGMA journal_mode=WAL", "transaction_mode": "IMMEDIATE", "timeout": 30},
-    }
-}
+DATABASES = {"default": environment.database(DATA_DIR)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 MEDIA_ROOT = DATA_DIR / "files"  # Never served as such: every file goes through a view that checks access.
+FILE_UPLOAD_PERMISSIONS = 0o600  # The data directory may have been made by someone else, and be open to all.
+FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o700
 STORAGES = {
-    "default": {"BACKEND": "feedback.storage.DurableStorage"},
+    "default": environment.storage(),
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
 STATIC_URL = "/static/"
@@ -96,7 +94,7 @@ LOGOUT_REDIRECT_URL = "sign_in"
 
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English")]
-TIME_ZONE = os.environ.get("RECOUNT_TIME_ZONE") or tzlocal.get_localzone_name() or "UTC"
+TIME_ZONE = environment.time_zone()
 
 CHANNEL_LAYERS: dict[str, Any] = {}
 if REDIS_URL:
@@ -109,9 +107,9 @@ if REDIS_URL:
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {"discreet": {"()": "feedback.logs.DiscreetFormatter"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "discreet"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    # Django warns of every 404 with its address, and an address can hold a one-time link.
+    # Django warns of every 404 and every refused form, which tells an operator nothing.
     "loggers": {"django": {"handlers": [], "level": "ERROR"}},
 }

@@ -1,5 +1,6 @@
 """Runs Recount's commands as child processes, restarts those that die, and stops them all together."""
 
+import ctypes
 import logging
 import signal
 import socket
@@ -16,6 +17,13 @@ logger = logging.getLogger(__name__)
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 STOP_WITHIN_S = 3  # Then work is cut off; its lease runs out, and the next start does it again.
+PR_SET_PDEATHSIG = 1
+
+
+def _end_with_parent() -> None:
+    """A process that outlived a killed parent would keep its port, or its gigabytes of models."""
+    if sys.platform == "linux":
+        ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGTERM)
 
 
 class Child:
@@ -23,7 +31,10 @@ class Child:
         self.arguments = arguments
         # Logs go to standard error; all that Celery prints elsewhere is chatter about shutting down.
         self.process = subprocess.Popen(
-            [sys.executable, sys.argv[0], *arguments], stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL
+            [sys.executable, sys.argv[0], *arguments],
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            preexec_fn=_end_with_parent,
         )
         self.family = [psutil.Process(self.process.pid)]
 

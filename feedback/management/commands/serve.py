@@ -1,13 +1,11 @@
-import socket
 from argparse import ArgumentParser
 from typing import Any
 
 from django.core.management import call_command
-from django.core.management.base import BaseCommand, CommandError
-from django.urls import reverse
+from django.core.management.base import BaseCommand
 
-from feedback.actions import first_administrator
-from feedback.management.commands.web import HOST, add_port_argument
+from feedback.exposure import Exposure
+from feedback.management import listening
 from feedback.queues import Queue
 from feedback.supervisor import Supervisor
 
@@ -17,29 +15,21 @@ class Command(BaseCommand):
     requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        add_port_argument(parser)
+        listening.add_listening_arguments(parser)
 
-    def handle(self, *args: Any, port: int, **options: Any) -> None:
-        try:
-            socket.create_server((HOST, port)).close()
-        except (OSError, OverflowError) as error:
-            raise CommandError(f"Cannot listen on port {port} ({error}). Choose another with --port.") from error
+    def handle(self, *args: Any, **options: Any) -> None:
+        exposure = listening.exposure_from(options)
+        listening.check_ports_are_free(exposure)
         call_command("migrate", verbosity=0, skip_checks=True)
         with Supervisor() as supervisor:
             # In a process of its own, so that the memory for converting a model is given back.
             supervisor.run("download_models")
-            supervisor.start("web", f"--port={port}")
-            supervisor.wait_for_port(HOST, port)
+            supervisor.start("web", *listening.listening_arguments(options))
+            supervisor.wait_for_port(exposure.own_host, exposure.port)
             for queue in Queue:
                 supervisor.start("worker", queue)
-            self.announce(f"http://{HOST}:{port}")
+            self.announce(exposure)
             supervisor.keep_running()
 
-    def announce(self, address: str) -> None:
-        if token := first_administrator.token():
-            self.stdout.write("Recount is running. Open this one-time link to create the administrator:")
-            self.stdout.write(address + reverse("first_administrator", args=[token]))
-        else:
-            self.stdout.write(f"Recount is running at {address}/")
-        self.stdout.write("Press Ctrl-C to stop.")
-        self.stdout.flush()
+    def announce(self, exposure: Exposure) -> None:
+        listening.announce(self.stdout, exposure)
