@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
+from uuid import UUID
 
 from django_stubs_ext import StrOrPromise
 
@@ -31,7 +32,7 @@ class MarkedPoint:
 
     @property
     def colour(self) -> int:
-        return (self.wording.number - 1) % COLOURS + 1
+        return colour_of(self.wording.number)
 
     @property
     def changed_from(self) -> StrOrPromise | None:
@@ -46,6 +47,7 @@ class MarkedWord:
     index: int
     word: Word
     heard_as: str | None = None  # What the recogniser wrote, where a teacher fixed it.
+    fix_id: int | None = None
 
     @property
     def doubtful(self) -> bool:
@@ -69,6 +71,7 @@ class MarkedAnswer:
     points: tuple[MarkedPoint, ...]
     review: Review | None = None
     flags: tuple[str, ...] = ()
+    copied: frozenset[int] = frozenset()  # Word indices.
 
     @property
     def is_provisional(self) -> bool:
@@ -77,6 +80,9 @@ class MarkedAnswer:
     @property
     def coverage(self) -> float | None:
         return coverage((point.wording.weight, point.verdict) for point in self.points)
+
+    def point(self, key_point: UUID) -> MarkedPoint | None:
+        return next((point for point in self.points if point.wording.key_point_id == key_point), None)
 
     def count(self, verdict: Verdict) -> int:
         return sum(point.verdict == verdict for point in self.points)
@@ -98,6 +104,10 @@ class MarkedAnswer:
         return runs
 
 
+def colour_of(number: int) -> int:
+    return (number - 1) % COLOURS + 1
+
+
 def coverage(verdicts: Iterable[tuple[float, Verdict]]) -> float | None:
     """The mark: the mean credit of (weight, verdict) pairs."""
     pairs = list(verdicts)
@@ -106,7 +116,7 @@ def coverage(verdicts: Iterable[tuple[float, Verdict]]) -> float | None:
     return sum(weight * verdict.credit for weight, verdict in pairs) / sum(weight for weight, _ in pairs)
 
 
-def is_provisional(flags: Sequence[str], is_reviewed: bool) -> bool:
+def is_provisional(flags: Sequence[str] | None, is_reviewed: bool | None) -> bool:
     """A flagged answer's mark is not to be relied on until a teacher has been through it."""
     return bool(flags) and not is_reviewed
 
@@ -143,7 +153,8 @@ def mark(attempt: Attempt) -> MarkedAnswer | None:
         for wording in analysis.version.wordings.all()
         if wording.pk in findings
     )
-    return MarkedAnswer(replace(heard, words=words), marked_words, points, review, tuple(analysis.flags))
+    copied = frozenset(index for start, end in analysis.copied for index in range(start, end))
+    return MarkedAnswer(replace(heard, words=words), marked_words, points, review, tuple(analysis.flags), copied)
 
 
 def _fixed(words: Sequence[Word], fixes: Iterable[WordFix]) -> tuple[MarkedWord, ...]:
@@ -153,14 +164,16 @@ def _fixed(words: Sequence[Word], fixes: Iterable[WordFix]) -> tuple[MarkedWord,
             index = min(
                 range(*span), key=lambda i: abs(words[i].start_s - fix.start_s) + abs(words[i].end_s - fix.end_s)
             )
-            marked[index] = MarkedWord(index, replace(words[index], text=fix.text), heard_as=words[index].text)
+            marked[index] = MarkedWord(index, replace(words[index], text=fix.text), words[index].text, fix.pk)
     return tuple(marked)
 
 
 def _point(wording: Wording, finding: Finding, correction: Correction | None, words: Sequence[Word]) -> MarkedPoint:
-    if correction is None:
-        verdict, spans = finding.verdict, [(start, end) for start, end in finding.spans]
-    else:
-        verdict, spans = correction.verdict, [s for stretch in correction.stretches if (s := span_of(words, stretch))]
+    verdict, spans = finding.verdict, [(start, end) for start, end in finding.spans]
+    if correction is not None:
+        # Time alone cannot say which side of an edge a word of no length is on, so a confirmed span is kept as it is.
+        found = {stretch_of(words, span): span for span in spans}
+        verdict = correction.verdict
+        spans = [s for start, end in correction.stretches if (s := found.get((start, end)) or span_of(words, (start, end)))]
     point = marked_point(wording, Verdict(verdict), spans, words)
     return replace(point, finding=finding, reviewed=correction is not None)

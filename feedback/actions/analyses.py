@@ -2,12 +2,13 @@
 
 from django.db import transaction
 
-from feedback.actions import leases
+from feedback.actions import leases, measuring
 from feedback.marking import mark
 from feedback.models import Attempt, Finding, PromptVersion, Transcript
 from feedback.models.attempts import UNREADABLE
 from feedback.nudges import nudge
 from scoring import pipeline
+from scoring.flags import combined
 
 
 @transaction.atomic
@@ -37,8 +38,13 @@ def finish_unreadable(attempt: Attempt) -> None:
 @transaction.atomic
 def add_analysis(transcript: Transcript, version: PromptVersion, result: pipeline.Analysis, detector: str) -> None:
     """Make this the attempt's newest analysis. A teacher's review stays as it is."""
+    heard = () if result.unscorable else measuring.flags_so_far(transcript)
     analysis = transcript.analyses.create(
-        version=version, detector=detector, features=result.features, flags=list(result.flags)
+        version=version,
+        detector=detector,
+        features=result.features,
+        flags=combined(result.flags, heard),
+        copied=result.copied,
     )
     if not result.unscorable:
         Finding.objects.bulk_create(

@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from feedback.actions import analyses, leases
 from feedback.actions.recordings import ask_for_work, hand_in_abandoned
+from feedback.learning.coaching import coaching_before
 from feedback.models import Attempt
 from scoring.errors import InputError
 from scoring.keypoints.findings import Detector
@@ -53,7 +54,7 @@ def _mark(attempts: Sequence[Attempt], transcriber: Transcriber, detector: Detec
         except InputError:
             analyses.finish_unreadable(attempt)
     for attempt, transcript in zip(jobs, transcriber.transcribe(list(jobs.values())), strict=True):
-        result = analyse(attempt.version.for_scoring(), transcript, detector)
+        result = analyse(attempt.version.for_scoring(), transcript, detector, coaching_before(attempt).texts)
         analyses.finish(attempt, result, transcriber.name, detector.name)
 
 

@@ -23,6 +23,10 @@ class Coaching:
         return bool(self.hints or self.points or self.samples)
 
     @property
+    def texts(self) -> list[str]:
+        return [*self.samples, *(wording.text for wording in self.points)]
+
+    @property
     def hint_numbers(self) -> list[int]:
         return sorted({wording.number for wording in self.hints})
 

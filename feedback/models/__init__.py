@@ -6,6 +6,7 @@ from feedback.models.operations import AuditEntry, Heartbeat, PendingDeletion, R
 from feedback.models.prompt_jobs import PromptJob
 from feedback.models.prompts import KeyPoint, Prompt, PromptVersion, Wording
 from feedback.models.reviews import Correction, Dispute, Review, SavedPhrase, WordFix
+from feedback.models.scoring import Fit, Measures
 from feedback.models.sightings import Sighting
 from feedback.models.sources import ListeningTranscript, Narration, SourceLink
 
@@ -21,9 +22,11 @@ __all__ = [
     "Dispute",
     "Extension",
     "Finding",
+    "Fit",
     "Heartbeat",
     "KeyPoint",
     "ListeningTranscript",
+    "Measures",
     "Membership",
     "Narration",
     "PendingDeletion",

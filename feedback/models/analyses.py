@@ -1,4 +1,4 @@
-"""What the models made of a recording. These rows are added to and never changed."""
+"""What the models made of a recording. These rows are added to, and only flags change: the audio's come later."""
 
 from django.db import models
 from django.utils import timezone
@@ -39,6 +39,7 @@ class Analysis(models.Model):
     detector = models.CharField(max_length=500)
     features = models.JSONField(default=dict)
     flags = models.JSONField(default=list)
+    copied = models.JSONField(default=list)  # Half-open ranges of word indices.
 
     def __str__(self) -> str:
         return f"Analysis {self.pk}"
