@@ -4,6 +4,7 @@ from django.core.files.storage import default_storage
 from django.db import transaction
 from django.db.models import QuerySet
 
+from feedback.actions import audit
 from feedback.models import Attempt
 
 
@@ -16,3 +17,9 @@ def delete_attempts(attempts: QuerySet[Attempt]) -> None:
         for name in filter(None, names):
             transaction.on_commit(partial(default_storage.delete, name), robust=True)
     doomed.delete()
+
+
+@transaction.atomic
+def delete_own_attempt(attempt: Attempt) -> None:
+    audit.record(attempt.learner, audit.Event.ERASED, "A practice attempt", person=attempt.learner)
+    delete_attempts(Attempt.objects.filter(id=attempt.id))

@@ -88,7 +88,9 @@ def listening(request: Request, attempt_id: UUID) -> HttpResponse:
 
 def listening_audio(request: Request, attempt_id: UUID) -> HttpResponse:
     attempt = own_attempt(request.user, attempt_id)
-    recorded = attempt.version.recorded_listening()
+    # The feedback's stretches are timed in the version that the answer was last marked against.
+    version = attempt.analysis.version if attempt.analysis else attempt.version
+    recorded = version.recorded_listening()
     if recorded is None or not may_listen(attempt):
         raise Http404
     return file_response(request, recorded.audio)
