@@ -11,7 +11,8 @@ LABEL = re.compile(rf"({_NAME}):(?!\d)\s*")
 # White space after a full stop, unless that ends a title or an initial or a small letter follows; or a blank line;
 # or a new line that begins with a name.
 SENTENCE_BREAK = re.compile(
-    rf"(?:(?<=[.?!…]){_NOT_AFTER_TITLE}(?<!\b[A-HJ-Z]\.)|(?<=[.?!…][\"'”’)]))\s+(?![\sa-z])|\n\s*\n\s*|\n[ \t]*(?={_NAME}:)"
+    rf"(?:(?<=[.?!…]){_NOT_AFTER_TITLE}(?<!\b[A-HJ-Z]\.)|(?<=[.?!…][\"'”’)]))\s+(?![\sa-z])"
+    rf"|\n\s*\n\s*|\n[ \t]*(?={_NAME}:)"
 )
 
 

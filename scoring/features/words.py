@@ -10,13 +10,14 @@ APOSTROPHES = str.maketrans("’‘ʼ`´", "'''''")
 FILLERS = frozenset({"ah", "eh", "er", "erm", "hm", "hmm", "mm", "oh", "uh", "um"})
 
 _FUNCTION_WORDS = """
-a about above after again against all also although am among an and another any are around as at be because been before
-being below between both but by can cannot could did do does doing down during each either even every few for from had has
-have having he her here hers herself him himself his how however i if in into is it its itself just let many may me might
-mine more most much must my myself neither no nor not now of off ok okay on once only onto or other our ours ourselves out
-over own quite rather really same shall she should since so some such than that the their theirs them themselves then there
-therefore these they this those though through to too under unless until up upon us very was we well were what when where
-whether which while who whom whose why will with within without would yeah yes yet you your yours yourself
+a about above after again against all also although am among an and another any are around as at be because been
+before being below between both but by can cannot could did do does doing down during each either even every few for
+from had has have having he her here hers herself him himself his how however i if in into is it its itself just let
+many may me might mine more most much must my myself neither no nor not now of off ok okay on once only onto or other
+our ours ourselves out over own quite rather really same shall she should since so some such than that the their
+theirs them themselves then there therefore these they this those though through to too under unless until up upon us
+very was we well were what when where whether which while who whom whose why will with within without would yeah yes
+yet you your yours yourself
 """
 FUNCTION_WORDS = frozenset(_FUNCTION_WORDS.split()) | FILLERS
 

@@ -33,7 +33,7 @@ MOST_THREADS = 4  # For one batch; more cores are used for more batches.
 class CTranslate2Engine:
     def __init__(self, model: str, folder: Path, cores: int) -> None:
         self.name = f"{model} (CTranslate2, int8)"
-        # Threads are fixed when a model is loaded, so one copy serves a lone clip and another serves batches side by side.
+        # Threads are fixed at loading, so one copy of the model serves a lone clip and another serves several batches.
         self._lanes = 1 if cores == 1 else max(2, cores // MOST_THREADS)
         self._alone = self._side_by_side = _load(folder, lanes=1, threads=min(cores, 2 * MOST_THREADS))
         if self._lanes > 1:
