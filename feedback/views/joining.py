@@ -1,4 +1,4 @@
-"""Getting in with a code: a class's, or one's own from a slip. Only a POST changes anything, for links get previewed."""
+"""Getting in with a class's code or a slip's. Only a POST changes anything, because chat apps open links."""
 
 from collections.abc import Callable, Sequence
 from functools import wraps
