@@ -174,6 +174,8 @@ def _point(wording: Wording, finding: Finding, correction: Correction | None, wo
         # Time alone cannot say which side of an edge a word of no length is on, so a confirmed span is kept as it is.
         found = {stretch_of(words, span): span for span in spans}
         verdict = correction.verdict
-        spans = [s for start, end in correction.stretches if (s := found.get((start, end)) or span_of(words, (start, end)))]
+        spans = [
+            s for start, end in correction.stretches if (s := found.get((start, end)) or span_of(words, (start, end)))
+        ]
     point = marked_point(wording, Verdict(verdict), spans, words)
     return replace(point, finding=finding, reviewed=correction is not None)

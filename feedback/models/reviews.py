@@ -18,6 +18,8 @@ RUBRIC = (
 )
 MAX_RATING = len(RUBRIC) - 1
 MAX_COMMENT_CHARACTERS = 5000
+MAX_PHRASE_CHARACTERS = 300
+MAX_WORD_CHARACTERS = 100
 
 
 class Review(models.Model):
@@ -59,7 +61,7 @@ class WordFix(models.Model):
     review = models.ForeignKey(Review, models.CASCADE, related_name="word_fixes")
     start_s = models.FloatField()
     end_s = models.FloatField()
-    text = models.CharField(max_length=100, blank=True)
+    text = models.CharField(max_length=MAX_WORD_CHARACTERS, blank=True)
 
     def __str__(self) -> str:
         return self.text
@@ -85,7 +87,7 @@ class SavedPhrase(Addressable):
     """A comment that a teacher uses often."""
 
     teacher = models.ForeignKey(User, models.CASCADE, related_name="saved_phrases")
-    text = models.CharField(max_length=300)
+    text = models.CharField(max_length=MAX_PHRASE_CHARACTERS)
 
     class Meta:
         ordering = ["created_at"]

@@ -1,3 +1,5 @@
+import json
+
 from django import template
 
 register = template.Library()
@@ -18,3 +20,9 @@ def clock(seconds: float) -> str:
 def plain(number: float) -> str:
     """A number for a script or an attribute, which must not get the reader's decimal comma."""
     return f"{number:.3f}".rstrip("0").rstrip(".")
+
+
+@register.filter
+def as_stretches(stretches: tuple[tuple[float, float], ...]) -> str:
+    """Starts and ends in seconds, as a script's `Player.play` takes them."""
+    return json.dumps(stretches)

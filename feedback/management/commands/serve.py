@@ -20,16 +20,19 @@ class Command(BaseCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         exposure = listening.exposure_from(options)
         listening.check_ports_are_free(exposure)
-        call_command("migrate", verbosity=0, skip_checks=True)
         with Supervisor() as supervisor:
-            # In a process of its own, so that the memory for converting a model is given back.
-            supervisor.run("download_models")
+            self.prepare(supervisor)
             supervisor.start("web", *listening.listening_arguments(options))
             supervisor.wait_for_port(exposure.own_host, exposure.port)
             for queue in Queue:
                 supervisor.start("worker", queue)
             self.announce(exposure)
             supervisor.keep_running()
+
+    def prepare(self, supervisor: Supervisor) -> None:
+        call_command("migrate", verbosity=0, skip_checks=True)
+        # In a process of its own, so that the memory for converting a model is given back.
+        supervisor.run("download_models")
 
     def announce(self, exposure: Exposure) -> None:
         listening.announce(self.stdout, exposure)
