@@ -9,9 +9,10 @@ from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
 from feedback.actions import prompt_media
+from feedback.actions.files import delete_with_files
 from feedback.actions.prompt_changes import change_to, content_of
 from feedback.actions.prompt_storing import store_changes
-from feedback.models import Prompt, PromptVersion, User
+from feedback.models import Attempt, Prompt, PromptVersion, User
 from scoring.errors import InputError
 from scoring.prompt_sets.content import LONGEST, PromptContent
 
@@ -41,7 +42,7 @@ def duplicate(prompt: Prompt, author: User) -> Prompt:
 
 def can_be_deleted(prompt: Prompt) -> bool:
     """The school's prompts are only archived, as the next upgrade would bring back one from the bank."""
-    answered = prompt.versions.filter(attempts__isnull=False)
+    answered = Attempt.objects.filter(version__prompt=prompt).exclude(learner=prompt.owner_id)
     return prompt.owner_id is not None and not prompt.assigned.exists() and not answered.exists()
 
 
@@ -51,6 +52,9 @@ def delete_prompt(prompt: Prompt) -> None:
     if not can_be_deleted(prompt):
         raise refusal
     prompt_media.delete_if_unused(name for version in prompt.versions.all() for name in prompt_media.files_of(version))
+    delete_with_files(
+        Attempt.objects.filter(version__prompt=prompt, learner=prompt.owner_id)
+    )  # The author's own tries.
     try:
         prompt.delete()
     except ProtectedError as error:
