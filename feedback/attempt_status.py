@@ -17,6 +17,7 @@ def status_of(attempt: Attempt) -> dict[str, Any]:
         status["result"] = {
             "transcript": answer.transcript.text,
             "coverage": answer.coverage,
+            "flags": answer.flags,
             "key_points": [{"verdict": point.verdict, "spans": point.spans} for point in answer.points],
         }
     return status

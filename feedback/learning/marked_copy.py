@@ -3,6 +3,7 @@ from functools import cached_property
 
 from django_stubs_ext import StrOrPromise
 
+from feedback.delivery_tips import delivery_tip
 from feedback.learning.coaching import Coaching, coaching_before
 from feedback.learning.delivery import Pause, pauses_in
 from feedback.learning.points import ShownPoint, shown_points
@@ -10,6 +11,7 @@ from feedback.marking import MarkedAnswer, MarkedPoint, MarkedWord, mark
 from feedback.models import Attempt, PromptVersion
 from feedback.models.reviews import MAX_RATING, RUBRIC
 from scoring.features.pace import Pace, measure_pace
+from scoring.features.repeats import find_repeats
 from scoring.keypoints.findings import Verdict
 
 
@@ -46,6 +48,15 @@ class MarkedCopy:
     @cached_property
     def pauses(self) -> list[Pause]:
         return pauses_in(self.answer.transcript)
+
+    @cached_property
+    def repeats(self) -> list[str]:
+        words = [word.text for word in self.answer.transcript.words]
+        return [" ".join(words[start:end]).strip(".,") for start, end in find_repeats(words)]
+
+    @cached_property
+    def tip(self) -> str | None:
+        return delivery_tip(self.answer.transcript)
 
     @cached_property
     def coaching(self) -> Coaching:

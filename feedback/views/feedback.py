@@ -44,6 +44,7 @@ def feedback_page(request: Request, attempt_id: UUID) -> HttpResponse:
         "has_listening_audio": copy.version.recorded_listening() is not None,
         "has_teacher": own_assignments(request.user).filter(id=attempt.assignment_id).exists(),
         "counts": _counts(attempt),
+        "is_fresh": attempt.feedback_read_at is None,
     }
     sightings.saw_feedback(attempt, copy.points)
     return render(request, "learner/feedback.html", context)

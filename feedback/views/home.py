@@ -1,5 +1,5 @@
 from django.core.paginator import Paginator
-from django.db.models import F, Q
+from django.db.models import F, Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import render
 
@@ -31,7 +31,7 @@ def home(request: Request) -> HttpResponse:
         "has_more_assignments": len(homework) > len(listed),
         "news": _unread_feedback(user)[:OTHERS_SHOWN],
         "unfinished": unfinished.order_by("-created_at")[:OTHERS_SHOWN],
-        "versions": _suggestions(user),
+        "versions": _suggestions(user)[: OTHERS_SHOWN if homework else SUGGESTED],
         "is_in_a_class": attended_classes(user).exists(),
     }
     return render(request, "learner/home.html", context)
@@ -50,9 +50,9 @@ def _unread_feedback(user: User) -> AttemptQuerySet:
     return marked_attempts(user).filter(id__in=ids).select_related("review").order_by("-created_at")
 
 
-def _suggestions(user: User) -> list[PromptVersion]:
+def _suggestions(user: User) -> QuerySet[PromptVersion]:
     """Prompts that the learner has not begun, easiest first. Assigned ones are left for their assignment."""
     fresh = practice_prompts(user).exclude(id__in=user.attempts.values("version__prompt"))
     fresh = fresh.exclude(assigned__assignment__classroom__in=attended_classes(user))
     versions = PromptVersion.objects.filter(is_current=True, prompt__in=fresh).select_related("prompt")
-    return list(versions.order_by("prompt__level", "prompt__title")[:SUGGESTED])
+    return versions.order_by("prompt__level", "prompt__title")

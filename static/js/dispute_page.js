@@ -13,4 +13,5 @@ form.addEventListener("change", ({ target }) => {
   const isUndone = first === at;
   words.forEach((word, index) => (word.checked = !isUndone && from <= index && index <= to));
   first = first === null ? at : null;
+  form.querySelector(".player").classList.add("in-use");
 });

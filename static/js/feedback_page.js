@@ -1,12 +1,9 @@
 // The feedback, comparison and sample pages.
 
+import { awaitFlags, awaitHighlights } from "./late_results.js";
 import { listenBack } from "./listening_back.js";
 import { linkPoints } from "./marked.js";
 import { Player, stretchOf } from "./player.js";
-import { get, sleep } from "./server.js";
-
-const ASK_AGAIN_MS = 1500;
-const MOST_ASKS = 40;
 
 const root = document.querySelector("[data-marked]");
 linkPoints(root);
@@ -33,13 +30,6 @@ if (listening) {
 
 addEventListener("beforeprint", () => document.querySelectorAll("main details").forEach((part) => (part.open = true)));
 
-// The first learner to open a sample answer waits a moment for its highlights.
-for (let asked = 0; "coming" in root.dataset && asked < MOST_ASKS; asked++) {
-  await sleep(ASK_AGAIN_MS);
-  const html = await get(location.pathname).then((response) => response.text(), () => "");
-  const marked = new DOMParser().parseFromString(html, "text/html").querySelector("[data-marked]:not([data-coming])");
-  if (!marked) continue;
-  delete root.dataset.coming;
-  root.replaceChildren(...marked.children);
-}
-root.querySelector("[data-until-marked]")?.remove();
+if ("coming" in root.dataset) awaitHighlights(root);
+const head = document.querySelector("[data-flags]");
+if (head) awaitFlags(head);

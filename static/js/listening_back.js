@@ -43,6 +43,7 @@ export function listenBack(copy) {
     requestAnimationFrame(follow);
   };
   audio.addEventListener("playing", follow);
+  audio.addEventListener("play", () => audio.parentElement.classList.add("in-use"));
   for (const type of ["seeking", "ended"]) audio.addEventListener(type, markCurrentWord);
 
   const speed = copy.querySelector("[data-speed]");

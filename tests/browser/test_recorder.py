@@ -114,6 +114,7 @@ def test_a_reload_while_speaking_keeps_what_was_said(page_of, cast):
 def test_a_take_can_be_discarded(page_of, cast):
     page, attempt = speaking(page_of, cast)
     eventually(attempt.chunks.exists)
+    page.once("dialog", lambda dialog: dialog.accept())
     press(page, "Start over")
     see(page, "Check your microphone")
     assert Attempt.objects.get().id != attempt.id

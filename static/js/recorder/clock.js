@@ -1,7 +1,7 @@
 // A countdown. It goes by the time of day, because timers slow down in a hidden tab and stop on a sleeping phone.
 
 const TICK_MS = 100;
-const ENDING_S = 10;
+export const ENDING_S = 10;
 
 // Returns a function that cancels it.
 export function countDown(element, totalS, elapsedS, onEnd) {

@@ -1,17 +1,16 @@
 // Leads the learner through an attempt's steps. The server remembers the step, so a reload comes back to it.
 
 import { outbox } from "../outbox.js";
-import { post } from "../server.js";
 import { waitForResult } from "../waiting.js";
-import { countDown } from "./clock.js";
+import { countDown, ENDING_S } from "./clock.js";
 import { listen } from "./listening.js";
 import { Microphone, MicrophoneError } from "./microphone.js";
+import { keepNotes } from "./notes.js";
 import { clearProblems, showProblem } from "./problems.js";
 import { Take } from "./take.js";
 import { handleUpload } from "./upload.js";
 
 const HEARD_LEVEL = 0.35;
-const SAVE_NOTES_AFTER_MS = 600;
 const WITH_NOTES = ["reading", "listening", "preparing", "speaking", "upload"];
 
 const root = document.querySelector("[data-recorder]");
@@ -36,6 +35,7 @@ function show(name) {
   }
   find("[data-notes]").hidden = !WITH_NOTES.includes(name);
   showProblem("silent", false);
+  scrollTo(0, 0);
   find(`[data-panel="${name}"] h2`).focus(); // Screen readers announce the new step.
 }
 
@@ -104,11 +104,20 @@ function checkMicrophoneAgain() {
   showProblem("missing");
 }
 
+// A screen reader hears this once, in place of the ticking clock.
+function warnOfTheEnd() {
+  const afterS = root.dataset.speak - ENDING_S;
+  if (afterS <= ENDING_S) return;
+  const timer = setTimeout(() => (find("[data-ending]").hidden = false), afterS * 1000);
+  leaving.signal.addEventListener("abort", () => clearTimeout(timer));
+}
+
 async function speak() {
   if (!microphone.isLive) return checkMicrophoneAgain();
   microphone.expectSound();
   take = new Take(microphone.stream, url);
   runClock(root.dataset.speak, 0, () => take.stop());
+  warnOfTheEnd();
   const recordedSomething = await take.ended; // Also when the microphone is unplugged.
   if (!recordedSomething) return checkMicrophoneAgain();
   const wasUnplugged = !microphone.isLive;
@@ -148,12 +157,7 @@ const actions = {
 };
 root.addEventListener("click", ({ target }) => actions[target.closest("[data-do]")?.dataset.do]?.());
 
-let notesTimer;
-find("#notes").addEventListener("input", ({ target }) => {
-  clearTimeout(notesTimer);
-  const save = () => post(`${url}notes/`, new URLSearchParams({ notes: target.value })).catch(() => {});
-  notesTimer = setTimeout(save, SAVE_NOTES_AFTER_MS);
-});
+keepNotes(find("#notes"), `${url}notes/`);
 
 if (!isTest) handleUpload(find("[data-upload]"), `${url}upload/`, wait);
 
