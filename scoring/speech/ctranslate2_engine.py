@@ -60,7 +60,8 @@ class CTranslate2Engine:
         guesses = self._guess(model, encoded, clips)
         words = self._time(model, encoded, clips, [guess.heard_tokens for guess in guesses])
         for index, guess in enumerate(guesses):
-            if guess.ran_on and context_s < FULL_CONTEXT_S:  # Whisper was trained on the full context only.
+            # Whisper was trained on the full context only, so a doubtful guess is made again with that.
+            if (guess.ran_on or guess.fell_short) and context_s < FULL_CONTEXT_S:
                 [words[index]] = self._hear(model, [clips[index]], FULL_CONTEXT_S)
         return words
 

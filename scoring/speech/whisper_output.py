@@ -10,6 +10,7 @@ from scoring.speech.transcript import Word
 # Fast speech is about 5 tokens a second.
 MOST_TOKENS_PER_S = 8
 SPARE_TOKENS = 10
+MOST_S_PER_TOKEN = 1.4  # With the silences taken out, even a halting speaker is faster.
 MOST_TOKENS = 220  # Whisper writes at most 224.
 # Whisper's own rule: it thinks that there is no speech, and is unsure of what it wrote.
 NO_SPEECH_CHANCE = 0.6
@@ -29,6 +30,11 @@ class Guess:
     def ran_on(self) -> bool:
         """More words than anyone could say in the time. Real repeats never get here."""
         return len(self.tokens) >= token_limit(self.duration_s)
+
+    @property
+    def fell_short(self) -> bool:
+        """Far too few words for the speech, as when a repeated phrase is written once."""
+        return self.duration_s > MOST_S_PER_TOKEN * max(len(self.tokens), 1)
 
     @property
     def heard_tokens(self) -> tuple[int, ...]:

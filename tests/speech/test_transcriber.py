@@ -70,6 +70,14 @@ def test_a_live_recording_is_transcribed_as_it_goes(transcriber, answer, answer_
 
 
 @pytest.mark.models
+def test_a_repeated_phrase_is_kept_and_does_not_run_on(transcriber, answer):
+    phrase = answer[: round((find_speech(answer)[0][1] + 0.15) * SAMPLE_RATE)]
+    [once], [thrice] = (transcriber.transcribe([Job(np.tile(phrase, times))]) for times in (1, 3))
+    assert once.words
+    assert words_of(thrice.text) == 3 * words_of(once.text)
+
+
+@pytest.mark.models
 @pytest.mark.parametrize("sound", [silence, noise, hum_and_clicks, music])
 def test_nothing_is_invented_where_nobody_speaks(transcriber, sound):
     assert transcriber.transcribe([Job(sound().astype(np.float32))])[0].words == ()
