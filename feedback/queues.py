@@ -13,6 +13,7 @@ from django.db import transaction
 logger = logging.getLogger(__name__)
 
 SWEEP_EVERY_S = 10
+TIDY_EVERY_S = 5 * 60
 
 
 class Queue(StrEnum):
@@ -32,6 +33,7 @@ app.conf.update(
     worker_redirect_stdouts=False,
     beat_schedule={
         "sweep": {"task": "sweep", "schedule": SWEEP_EVERY_S, "options": {"queue": Queue.ANSWERS.value}},
+        "tidy": {"task": "tidy", "schedule": TIDY_EVERY_S},
     },
 )
 if settings.REDIS_URL:

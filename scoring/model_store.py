@@ -53,11 +53,13 @@ class ModelSettings:
         )
 
 
+def stored_folder(name: str) -> Path:
+    """Where a model given as a Hugging Face name or as a path is, or will be once it is downloaded."""
+    return Path(name) if Path(name).is_dir() else models_dir() / name.replace("/", "--")
+
+
 def model_folder(name: str, files: Sequence[str] = MODEL_FILES) -> Path:
-    """The folder of a model given as a Hugging Face name or as a path."""
-    if Path(name).is_dir():
-        return Path(name)
-    folder = models_dir() / name.replace("/", "--")
+    folder = stored_folder(name)
     if not folder.exists():
         folder.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(f"{folder}.lock"):

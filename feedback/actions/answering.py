@@ -10,6 +10,7 @@ from feedback.actions import analyses, leases
 from feedback.actions.recordings import ask_for_work, hand_in_abandoned
 from feedback.learning.coaching import coaching_before
 from feedback.models import Attempt
+from feedback.outages import is_outage
 from scoring.errors import InputError
 from scoring.keypoints.findings import Detector
 from scoring.pipeline import analyse
@@ -28,11 +29,14 @@ def work_on_answers(transcriber: Transcriber, detector: Detector) -> None:
         try:
             with leases.renewing([leases.still_held(attempt) for attempt in attempts]):
                 _mark(attempts, transcriber, detector)
-        except Exception:
+        except Exception as error:
             logger.exception("Could not mark %s.", ", ".join(map(str, attempts)))
             for attempt in attempts:
-                leases.give_up(leases.still_held(attempt))
-                ask_for_work()
+                if is_outage(error):  # Not the recording's fault, so it costs no try. It waits out its lease.
+                    leases.still_held(attempt).update(tries=F("tries") - 1)
+                else:
+                    leases.give_up(leases.still_held(attempt))
+                    ask_for_work()
     else:
         _draft(transcriber)
 

@@ -1,5 +1,7 @@
 """Erasing a person or a finished class, with every file and all that was derived from their answers."""
 
+from contextlib import suppress
+
 from django.contrib.sessions.models import Session
 from django.db import connection, transaction
 from django.db.models import ProtectedError, Q, QuerySet
@@ -69,10 +71,8 @@ def _erase_or_bequeath(prompt: Prompt) -> None:
     """A prompt that the school shares, or that other people's work rests on, becomes the school's."""
     row = Prompt.objects.filter(id=prompt.id)
     if not prompt.shared:
-        try:
-            return delete_with_files(row)
-        except ProtectedError:
-            pass
+        with suppress(ProtectedError):
+            delete_with_files(row)
     row.update(owner=None, slug=prompt.id.hex, bank_edition="")
 
 

@@ -1,5 +1,6 @@
 """Taking in a recording, whether as chunks or as one file. Chunks may come late, twice or in any order."""
 
+import math
 from datetime import timedelta
 from uuid import UUID
 
@@ -13,6 +14,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from feedback.actions.attempts import is_late
+from feedback.actions.throttling import Limit
 from feedback.models import Attempt
 from feedback.nudges import nudge
 from feedback.queues import Queue, enqueue
@@ -22,6 +24,8 @@ from scoring.speech.encoding import PLAYABLE_SUFFIX, playable_copy
 
 MAX_CHUNKS = 2000
 ABANDONED_AFTER = timedelta(minutes=2)
+MEGABYTE = 1024**2
+MEGABYTES_SENT = Limit("recordings", 600, timedelta(hours=1))  # By one person. Each recording counts as one at least.
 
 
 def ask_for_work() -> None:
@@ -36,6 +40,7 @@ def add_chunk(attempt: Attempt, take: UUID, number: int, data: bytes) -> None:
     stored_bytes = attempt.chunks.aggregate(total=Sum(Length("data"), default=0))["total"]
     if number >= (attempt.chunk_count or MAX_CHUNKS) or stored_bytes + len(data) > decoding.MAX_BYTES:
         raise InputError(_("The recording is too long."))
+    _count_against_limit(attempt, stored_bytes, stored_bytes + len(data))
     attempt.chunks.create(number=number, data=data)
     # If the sweep had given up on this browser, this reopens the attempt, and whoever is marking it loses the lease.
     attempt.state, attempt.lease, attempt.last_chunk_at = Attempt.State.RECORDING, None, timezone.now()
@@ -75,6 +80,7 @@ def upload(attempt: Attempt, file: UploadedFile) -> None:
     if attempt.is_test:
         raise InputError(_("In a test, you must record your answer on this page."))
     data = file.read(decoding.MAX_BYTES + 1)
+    _count_against_limit(attempt, 0, min(len(data), decoding.MAX_BYTES))
     decoding.check(data)
     with transaction.atomic():
         attempt = Attempt.objects.select_for_update().get(id=attempt.id)
@@ -94,6 +100,11 @@ def playable(attempt: Attempt) -> FieldFile:
             attempt.refresh_from_db()
             return playable(attempt)
     return attempt.playable
+
+
+def _count_against_limit(attempt: Attempt, bytes_before: int, bytes_after: int) -> None:
+    if begun := math.ceil(bytes_after / MEGABYTE) - math.ceil(bytes_before / MEGABYTE):
+        MEGABYTES_SENT.spend(attempt.learner_id, tries=begun)
 
 
 def _locked_for(attempt: Attempt, take: UUID) -> Attempt:
@@ -118,7 +129,10 @@ def _seal_if_whole(attempt: Attempt) -> bool:
 
 def _store(attempt: Attempt, data: bytes) -> None:
     # No suffix: browsers and people get it wrong, and the decoder goes by the bytes.
-    attempt.recording.save(str(attempt.id), ContentFile(data), save=False)
+    name = str(attempt.id)
+    # A try that was cut off by a crash or a full disk may have left a file.
+    attempt.recording.storage.delete(attempt.recording.field.generate_filename(attempt, name))
+    attempt.recording.save(name, ContentFile(data), save=False)
     attempt.is_whole = True
     _queue(attempt)
 

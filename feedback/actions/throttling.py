@@ -34,15 +34,15 @@ class Limit:
     period: timedelta
 
     @transaction.atomic
-    def spend(self, *key: object) -> None:
+    def spend(self, *key: object, tries: int = 1) -> None:
         """Call this before the work, so that requests sent together cannot all slip under the limit."""
         now = timezone.now()
         Tally.objects.filter(ends_at__lte=now).delete()
         tallies = Tally.objects.select_for_update()
         tally, _created = tallies.get_or_create(key=self._digest(key), defaults={"ends_at": now + self.period})
-        if tally.count >= self.tries:
+        if tally.count + tries > self.tries:
             raise TooManyTries(tally.ends_at - now)
-        tally.count += 1
+        tally.count += tries
         tally.save(update_fields=["count"])
 
     def refund(self, *key: object) -> None:

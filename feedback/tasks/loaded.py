@@ -1,7 +1,11 @@
 """The models of this worker process, loaded on first use: one loaded before the fork would hang."""
 
+from dataclasses import replace
 from functools import cache
 
+from feedback.actions import shared_weights
+from scoring.delivery.meter import DeliveryMeter, Meter
+from scoring.keypoints.detector import load_detector
 from scoring.keypoints.findings import Detector
 from scoring.model_store import ModelSettings
 from scoring.speech.transcriber import Transcriber
@@ -14,8 +18,19 @@ def transcriber() -> Transcriber:
     return loaded
 
 
-@cache
-def detector() -> Detector:
-    from scoring.keypoints.detector import load_detector
+_detectors: dict[str, Detector] = {}
 
-    return load_detector()
+
+def detector() -> Detector:
+    """With the school's newest weights, on whichever host they were trained."""
+    digest = shared_weights.synchronise()
+    if digest not in _detectors:
+        _detectors.clear()  # One in memory at a time.
+        _detectors[digest] = load_detector()
+    return _detectors[digest]
+
+
+@cache
+def meter() -> Meter:
+    # One thread: more would spin while they wait for a core, which at the lowest priority is most of the time.
+    return DeliveryMeter.load(replace(ModelSettings.from_environment(), cores=1))

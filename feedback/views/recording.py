@@ -17,6 +17,7 @@ from feedback.access.attempts import feedback_is_held, may_listen, may_read_scri
 from feedback.access.classes import own_assignment
 from feedback.access.practice import practice_prompt
 from feedback.actions import attempts, recordings
+from feedback.actions.throttling import TooManyTries
 from feedback.models import Attempt
 from feedback.views.files import file_response
 from feedback.views.requests import Request
@@ -34,8 +35,11 @@ def for_the_recorder(view: Callable[..., None]) -> Callable[..., HttpResponse]:
     def respond(request: Request, attempt_id: UUID, **arguments: Any) -> HttpResponse:
         try:
             view(request, own_attempt(request.user, attempt_id), **arguments)
+        except TooManyTries as error:  # The recorder keeps what it has, and sends it later.
+            return JsonResponse({"error": str(error)}, status=HTTPStatus.TOO_MANY_REQUESTS)
         except InputError as error:
-            return JsonResponse({"error": str(error)}, status=HTTPStatus.CONFLICT)
+            reason = _(str(error))  # The decoder's refusals come in English.
+            return JsonResponse({"error": reason}, status=HTTPStatus.CONFLICT)
         return HttpResponse(status=HTTPStatus.NO_CONTENT)
 
     return respond
