@@ -19,7 +19,8 @@ MAX_SPAN_TERMS = 120
 def verdict_chances(logits: Chances, calibration: Calibration) -> Chances:
     scaled = logits / calibration.temperature + np.array(calibration.offsets)
     odds = np.exp(scaled - scaled.max(axis=-1, keepdims=True))
-    return odds / odds.sum(axis=-1, keepdims=True)
+    chances: Chances = odds / odds.sum(axis=-1, keepdims=True)
+    return chances
 
 
 def decode(chances: Chances, inside: Chances, terms: Sequence[Term]) -> Finding:

@@ -1,12 +1,13 @@
 """One Transformer with two heads: where a point is told, and how well."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import torch
 import transformers
+from safetensors import SafetensorError
 from safetensors.torch import load_file, save
 from torch import Tensor, nn
 from torch.nn import functional
@@ -17,6 +18,7 @@ from scoring.keypoints.encoder import Encoder, Encoding, Passage
 from scoring.keypoints.findings import Verdict
 from scoring.keypoints.shared_pass import SharedPassEncoder, suits_shared_pass
 from scoring.keypoints.weights import Design, Weights, base_folder
+from scoring.model_store import usable_cores
 
 SPAN_WIDTH = 192
 
@@ -104,8 +106,11 @@ class Network(nn.Module):
         weights.write_description()
 
     def load_learned(self, path: Path) -> None:
-        saved = load_file(path)
-        if saved.keys() != self.learned().keys():
+        try:
+            saved = load_file(path)
+        except SafetensorError as error:
+            raise InputError(f"The weights in {path} are damaged. Train them again, or delete them.") from error
+        if _shapes(saved) != _shapes(self.learned()):
             raise InputError(f"The weights in {path} do not fit their base model. Train them again, or delete them.")
         self.load_state_dict(saved, strict=False)
 
@@ -127,12 +132,17 @@ def load_pretrained(base: str, model_class: Any, dtype: torch.dtype) -> tuple[An
     """A Hugging Face model and its tokenizer."""
     transformers.logging.set_verbosity_error()  # It would list the heads that we leave unused.
     transformers.logging.disable_progress_bar()
+    torch.set_num_threads(min(torch.get_num_threads(), usable_cores()))
     folder = base_folder(base)
     try:
         model = model_class.from_pretrained(folder, dtype=dtype, use_safetensors=True)
         return model, transformers.AutoTokenizer.from_pretrained(folder, split_special_tokens=True)
     except (OSError, ValueError) as error:
         raise InputError(f"Cannot load {base} as a Transformer encoder with safetensors weights: {error}") from error
+
+
+def _shapes(tensors: Mapping[str, Tensor]) -> dict[str, torch.Size]:
+    return {name: tensor.shape for name, tensor in tensors.items()}
 
 
 def _model_class(base: str) -> Any:

@@ -96,7 +96,7 @@ class SharedPassEncoder(Encoder):
         return [self._gather(*parts) for parts in zip(layouts, both, links, strict=True)]
 
     def _by_head(self, states: Tensor) -> Tensor:
-        return states.unflatten(-1, (self.heads, -1)).transpose(0, 1).contiguous()
+        return states.view(len(states), self.heads, -1).transpose(0, 1).contiguous()
 
     def _attention(self, depth: int, layout: Layout, query: Tensor, key: Tensor) -> Tensor:
         """DeBERTa's disentangled attention: content to content, content to position and position to content."""

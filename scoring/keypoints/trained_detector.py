@@ -10,7 +10,8 @@ from scoring.keypoints.adapters import merge_adapters
 from scoring.keypoints.decoding import Chances, decode, verdict_chances
 from scoring.keypoints.encoder import Passage
 from scoring.keypoints.findings import Finding, Verdict
-from scoring.keypoints.network import Network
+from scoring.keypoints.network import Network, device, number_type
+from scoring.keypoints.quantising import can_quantise, quantise
 from scoring.keypoints.weights import Calibration, Weights
 from scoring.keypoints.wording import Term, read_key_point, read_terms
 
@@ -41,6 +42,8 @@ class TrainedDetector:
         network = Network(weights.design)
         network.load_learned(weights.tensors)
         merge_adapters(network)
+        if device().type == "cpu" and number_type() is torch.float32 and can_quantise():
+            quantise(network.encoder.layers)
         return cls(weights.name, network, weights.calibration)
 
     def detect(self, question: str, words: Sequence[str], key_points: Sequence[str]) -> list[Finding]:

@@ -15,13 +15,13 @@ from scoring.keypoints.training.holding_out import hold_out
 from scoring.keypoints.training.variation import read_rewordings
 from scoring.keypoints.weights import Design, Weights, checkpoint_path
 
-STEPS = 1400
+STEPS = 1300
 # Each group's share of what is drawn. Answers like real learners' count for most, as they are the hardest.
 CORPUS_SHARES = {
-    ("train", "rated"): 0.26,
-    ("train-rough",): 0.16,
-    ("train-learners-a", "train-learners-b", "train-learners-c"): 0.34,
-    ("train-recalls",): 0.10,
+    ("train", "rated"): 0.24,
+    ("train-rough",): 0.14,
+    ("train-learners-a", "train-learners-b", "train-learners-c"): 0.38,
+    ("train-recalls",): 0.11,
 }
 MAX_SHARE_OF_OTHER_FILE = 0.06
 SHARE_OF_OTHER_ANSWER = 0.0005  # So that a small file is not learned by heart.
