@@ -1,4 +1,6 @@
+from django.contrib.auth.decorators import login_not_required
 from django.urls import path
+from django.views.i18n import set_language
 
 from feedback.models import Sighting
 from feedback.views import attempts, feedback, home, progress, sample
@@ -10,6 +12,7 @@ urlpatterns = [
     path("", home.home, name="home"),
     path("your-assignments/", home.assignments, name="own_assignments"),
     path("progress/", progress.progress, name="progress"),
+    path("language/", login_not_required(set_language), name="set_language"),
     path("hints-first/", feedback.hints_first, name="hints_first"),
     path(f"{ATTEMPT}/", attempts.attempt_page, name="attempt"),
     path(f"{ATTEMPT}/status/", attempts.status, name="attempt_status"),
