@@ -11,6 +11,7 @@ from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.forms import SetPasswordForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils import translation
 from django.utils.translation import gettext as _
 
 from feedback import codes
@@ -88,7 +89,8 @@ def use_slip(request: HttpRequest, code: str, holder: User) -> HttpResponse:
 
 def slips_page(request: HttpRequest, issued: Sequence[slips.Slip], back: str) -> HttpResponse:
     """The reply to the POST that made the slips, because their codes are not kept."""
-    return render(request, "accounts/slips.html", {"slips": issued, "back": back})
+    with translation.override(translation.get_language_from_request(request)):  # Learners read them.
+        return render(request, "accounts/slips.html", {"slips": issued, "back": back})
 
 
 def _wrong_code(request: HttpRequest, code: str) -> HttpResponse:
