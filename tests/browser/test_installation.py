@@ -60,8 +60,8 @@ def test_a_spoken_answer_comes_back_marked(broker, new_page, tmp_path):
 
         expect(page.locator(".transcript")).to_contain_text("wheelchair", timeout=WORKER_PATIENCE_MS)
         assert '"result"' in frames[-1]
-        expect(page.locator(".point").filter(has_text="wheelchair")).to_contain_text("Covered")
-        expect(page.locator(".point").filter(has_text="Truck")).to_contain_text("Missing")
+        expect(page.locator(".point-head").filter(has_text="wheelchair")).to_contain_text("Covered")
+        expect(page.locator(".point-head").filter(has_text="Truck")).to_contain_text("Missing")
         span = page.locator(".transcript mark[data-points~='5']").first
         span.get_by_role("button", name="Play key point 5").click()
         page.wait_for_function(
