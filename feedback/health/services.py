@@ -96,9 +96,7 @@ SERVICES = (
         "storage",
         gettext_lazy("Files"),
         _storage,
-        gettext_lazy(
-            "Check the disk and the database. With S3, check that the bucket exists and that the key may write."
-        ),
+        gettext_lazy("Check the disk and database. With S3, check that the bucket exists and the key may write."),
     ),
     Checkup("workers", gettext_lazy("Workers"), _workers, gettext_lazy("Mend the database first.")),
 )

@@ -3,8 +3,10 @@ from pathlib import Path
 from typing import Any
 
 from django.core.management.base import BaseCommand
+from django.db import connection
 
 import scoring
+from feedback.actions import shared_weights
 from scoring.errors import InputError
 from scoring.keypoints.formats import read_answers, read_unlabelled
 from scoring.keypoints.weights import DESCRIPTION, Design, Weights, active_weights, detector_dir, sole_trainer
@@ -59,7 +61,9 @@ class Command(BaseCommand):
             known = [f"{figure} {value}" for figure, value in figures.items() if value is not None]
             self.stdout.write(f"{name} weights: {', '.join(known)}")
         if trial.is_better:
-            self.stdout.write("The new weights did better and are now active. Restart Recount to use them.")
+            if connection.vendor == "postgresql":  # This host may run no worker that would publish them.
+                shared_weights.synchronise()
+            self.stdout.write("The new weights did better and are now active. Workers take them up by themselves.")
         else:
             self.stdout.write("The new weights did no better, so nothing has changed.")
 
