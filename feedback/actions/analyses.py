@@ -2,9 +2,9 @@
 
 from django.db import transaction
 
-from feedback.actions import leases, measuring
+from feedback.actions import leases
 from feedback.marking import mark
-from feedback.models import Attempt, Finding, PromptVersion, Transcript
+from feedback.models import Attempt, Finding, Measures, PromptVersion, Transcript
 from feedback.models.attempts import UNREADABLE
 from feedback.nudges import nudge
 from scoring import pipeline
@@ -38,7 +38,7 @@ def finish_unreadable(attempt: Attempt) -> None:
 @transaction.atomic
 def add_analysis(transcript: Transcript, version: PromptVersion, result: pipeline.Analysis, detector: str) -> None:
     """Make this the attempt's newest analysis. A teacher's review stays as it is."""
-    heard = () if result.unscorable else measuring.flags_so_far(transcript)
+    heard = () if result.unscorable else _audio_flags(transcript)
     analysis = transcript.analyses.create(
         version=version,
         detector=detector,
@@ -74,3 +74,9 @@ def announce(attempt: Attempt) -> None:
     nudge(attempt.id)
     if attempt.assignment_id:
         nudge(attempt.assignment_id)
+
+
+def _audio_flags(transcript: Transcript) -> list[str]:
+    """List the transcript for the second stage, and hold its row so that no flag slips past a new analysis."""
+    measures, _ = Measures.objects.select_for_update().get_or_create(transcript=transcript)
+    return list(measures.flags)

@@ -1,9 +1,63 @@
-"""Keeping the list of transcripts whose audio is still to be measured."""
+"""The second stage in the app: measuring the audio of marked answers when no learner is waiting."""
 
-from feedback.models import Measures, Transcript
+import time
+from collections.abc import Callable
+from datetime import timedelta
+from typing import TYPE_CHECKING
+
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from feedback.actions import slow_work
+from feedback.actions.analyses import announce
+from feedback.models import Attempt, Measures
+from feedback.queues import Queue, enqueue
+from scoring.flags import combined
+from scoring.speech.decoding import SAMPLE_RATE, decode
+
+if TYPE_CHECKING:
+    from scoring.delivery.meter import Meter
+
+ROUND_S = 120  # Then other background work has its turn.
+STILL_SPEAKING = timedelta(seconds=10)  # Since the last chunk.
+# A busy school always has somebody speaking, and flags must not wait for the evening.
+LONGEST_GIVING_WAY = timedelta(minutes=10)
 
 
-def flags_so_far(transcript: Transcript) -> list[str]:
-    """Put the transcript on the list, and hold its row so that no flag slips between it and a new analysis."""
-    measures, _ = Measures.objects.select_for_update().get_or_create(transcript=transcript)
-    return list(measures.flags)
+def sweep() -> None:
+    slow_work.abandon_hopeless(Measures)
+    if _due().exists() and not slow_work.under_way(Measures).exists():
+        enqueue("measure_delivery", queue=Queue.BACKGROUND)
+
+
+def measure_waiting(meter: Callable[[], "Meter"]) -> None:
+    """The meter is passed as a function, so that it is loaded only if there is work."""
+    started = time.monotonic()
+    while time.monotonic() - started < ROUND_S and (measures := _due().order_by("tries", "pk").first()):
+        slow_work.carry_out(measures, lambda row: _measure(row, meter))
+
+
+def _due() -> QuerySet[Measures]:
+    now, waiting = timezone.now(), slow_work.waiting(Measures)
+    being_marked = Q(state__in=[Attempt.State.QUEUED, Attempt.State.ANALYSING])
+    speaking = Q(state=Attempt.State.RECORDING, last_chunk_at__gt=now - STILL_SPEAKING)
+    if Attempt.objects.filter(being_marked | speaking).exists():
+        return waiting.filter(transcript__created_at__lt=now - LONGEST_GIVING_WAY)
+    return waiting
+
+
+def _measure(measures: Measures, meter: Callable[[], "Meter"]) -> None:
+    attempt, transcript = measures.transcript.attempt, measures.transcript.load()
+    if attempt.audio_deleted:
+        slow_work.finish(measures)
+        return
+    # A test's overrun, or chunks that came later, are not part of this transcript.
+    samples = decode(attempt.recorded_bytes())[: round(transcript.heard_until_s * SAMPLE_RATE)]
+    delivery = meter().measure(samples, transcript)
+    with transaction.atomic():
+        if slow_work.finish(measures, features=delivery.features, flags=list(delivery.flags)) and delivery.flags:
+            for analysis in measures.transcript.analyses.all():
+                analysis.flags = combined(analysis.flags, delivery.flags)
+                analysis.save(update_fields=["flags"])
+            announce(attempt)

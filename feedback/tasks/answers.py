@@ -1,4 +1,4 @@
-from feedback.actions import answering, prompt_jobs
+from feedback.actions import answering, fitting, measuring, prompt_jobs
 from feedback.queues import app
 from feedback.tasks import loaded
 
@@ -16,3 +16,5 @@ def sweep() -> None:
     loaded.detector()
     answering.sweep()
     prompt_jobs.sweep()
+    measuring.sweep()
+    fitting.sweep()

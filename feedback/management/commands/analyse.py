@@ -1,15 +1,20 @@
 import json
 from argparse import ArgumentParser
 from collections.abc import Iterator
-from functools import cache
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from django.core.management.base import BaseCommand
 
+from feedback.holistic import school_model
+from scoring.both_stages import BothStages
 from scoring.errors import InputError
+from scoring.holistic.model import read_model
 from scoring.keypoints.formats import MAX_ANSWER_CHARACTERS, finding_as_json
 from scoring.model_store import ModelSettings
+from scoring.prompt_files import read_prompt
+from scoring.speech.decoding import decode
 from scoring.speech.transcript import Transcript
 
 
@@ -21,18 +26,17 @@ class Command(BaseCommand):
         parser.add_argument("--prompt", type=Path, required=True, metavar="FILE", help="the prompt, as YAML or JSON")
         parser.add_argument("audio", nargs="*", metavar="AUDIO", help="a recording or a video")
         parser.add_argument("--text", metavar="FILE", help="one typed answer, in place of recordings")
+        parser.add_argument("--model", type=Path, metavar="FILE", help="from `fit --output` (default: the school's)")
 
     def handle(self, *args: Any, prompt: Path, audio: list[str], text: str | None, **options: Any) -> None:
-        from scoring.keypoints.detector import load_detector
-        from scoring.pipeline import Analysis, analyse, why_unscorable
-        from scoring.prompt_files import read_prompt
-
         if bool(audio) == bool(text):
             raise InputError("Give either recordings or --text FILE.")
-        materials, detector = read_prompt(prompt), cache(load_detector)
+        materials, stages = read_prompt(prompt), BothStages(ModelSettings.from_environment())
+        model = read_model(options["model"]) if options["model"] else school_model()
         for name, answer, transcript in _typed(text) if text else _spoken(audio):
-            reason = why_unscorable(transcript)  # Asked first, because the detector takes seconds to load.
-            analysis = Analysis(reason, transcript) if reason else analyse(materials, transcript, detector())
+            analysis = stages.analyse(materials, transcript, None if text else decode(Path(name)))
+            features = {} if analysis.unscorable else analysis.features | model.content_features(answer, [materials])
+            score = None if analysis.flags else model.score(features)
             line = {
                 "file": name,
                 "status": "unscorable" if analysis.unscorable else "done",
@@ -40,8 +44,9 @@ class Command(BaseCommand):
                 "advice": analysis.unscorable and analysis.unscorable.advice,
                 "transcript": answer,
                 "key_points": [finding_as_json(finding, answer) for finding in analysis.findings],
-                "features": analysis.features,
+                "features": features,
                 "flags": analysis.flags,
+                "holistic": score and asdict(score),
             }
             self.stdout.write(json.dumps(line))
             self.stdout.flush()

@@ -1,0 +1,1 @@
+"""How an answer sounds: alignment, the proficiency features and the shipped delivery regressor."""

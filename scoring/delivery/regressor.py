@@ -1,0 +1,4 @@
+class DeliveryRegressor:
+    @classmethod
+    def shipped_for(cls, model):
+        return None

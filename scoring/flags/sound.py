@@ -1,0 +1,80 @@
+"""The flags that need the recording."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from scoring.delivery.evidence import Evidence
+from scoring.speech.decoding import SAMPLE_RATE, Samples
+from scoring.speech.loudness import STEP_S, Levels, inside, levels_db
+from scoring.speech.transcript import Interval, Transcript
+
+LEAST_SIGNAL_TO_NOISE_DB = 15
+CLIPPED_SHARE = 0.02
+CLIPPED_FROM = 0.9  # Of the largest samples. A codec ripples the flat tops.
+
+SYLLABLE_S = 0.1
+SHORTEST_SECOND_VOICE_S = 2.0  # Of speech: about the least that can earn a key point.
+SECOND_VOICE_BELOW_DB = 8.0
+
+LANGUAGE_WINDOW_S = 10
+MOST_LANGUAGE_WINDOWS = 4
+UNLIKELY_ENGLISH = 0.05
+
+
+def is_poor_audio(samples: Samples, transcript: Transcript) -> bool:
+    levels = levels_db(samples)
+    voiced = inside(transcript.speech, levels)
+    return (
+        signal_to_noise_db(levels, voiced) < LEAST_SIGNAL_TO_NOISE_DB
+        or clipped_share(samples, transcript.speech) > CLIPPED_SHARE
+        or quietest_speech_db(levels[voiced]) < -SECOND_VOICE_BELOW_DB
+    )
+
+
+def signal_to_noise_db(levels: Levels, voiced: np.ndarray) -> float:
+    """Loud speech over the quietest moments between the first word and the last."""
+    first, last = np.flatnonzero(voiced)[[0, -1]]
+    return float(np.percentile(levels[voiced], 90) - np.percentile(levels[first : last + 1], 5))
+
+
+def clipped_share(samples: Samples, speech: Sequence[Interval]) -> float:
+    sizes = np.abs(_joined(samples, speech))
+    return float(np.mean(sizes >= CLIPPED_FROM * np.percentile(sizes, 99.5)))
+
+
+def quietest_speech_db(speech_levels: Levels) -> float:
+    """How far the quietest few seconds of speech lie below the loud ones. Any sentence has one strong syllable."""
+    window = round(SHORTEST_SECOND_VOICE_S / STEP_S)
+    if len(speech_levels) < 2 * window:
+        return 0.0
+    syllables = sliding_window_view(10 ** (speech_levels / 10), round(SYLLABLE_S / STEP_S)).mean(axis=1)
+    peaks = 10 * np.log10(sliding_window_view(syllables, window).max(axis=1))
+    return float(peaks.min() - np.percentile(peaks, 75))
+
+
+def english_chances(
+    samples: Samples, speech: Sequence[Interval], english_chance: Callable[[Samples], float | None]
+) -> list[float]:
+    """For a few windows spread over the speech."""
+    voice = _joined(samples, speech)
+    windows = np.array_split(voice, max(1, round(len(voice) / SAMPLE_RATE / LANGUAGE_WINDOW_S)))
+    chosen = np.unique(np.linspace(0, len(windows) - 1, MOST_LANGUAGE_WINDOWS).round().astype(int))
+    return [chance for index in chosen if (chance := english_chance(windows[index])) is not None]
+
+
+def sounds_foreign(
+    samples: Samples,
+    speech: Sequence[Interval],
+    evidence: Sequence[Evidence],
+    english_chance: Callable[[Samples], float | None],
+) -> bool:
+    chances = english_chances(samples, speech, english_chance)
+    return bool(chances) and 2 * sum(chance < UNLIKELY_ENGLISH for chance in chances) >= len(chances)
+
+
+def _joined(samples: Samples, speech: Sequence[Interval]) -> Samples:
+    return np.concatenate(
+        [samples[round(start_s * SAMPLE_RATE) : round(end_s * SAMPLE_RATE)] for start_s, end_s in speech]
+    )
