@@ -10,7 +10,7 @@ from feedback.models.base import Addressable
 from feedback.models.prompts import KeyPoint
 
 RUBRIC = (
-    (_("No answer"), _("Nothing on the task, or only copied words.")),
+    (_("Off task"), _("Nothing on the task, or only copied words.")),
     (_("Beginning"), _("A few related ideas. Very hard to follow.")),
     (_("Developing"), _("Main ideas are missing or wrong, or it takes effort to follow.")),
     (_("Good"), _("Most ideas are there and linked. Slips seldom hide the meaning.")),

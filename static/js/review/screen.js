@@ -190,6 +190,7 @@ connect(
 dialog.addEventListener("submit", ({ submitter }) => {
   if (submitter.value) change("word", { start: selection.span[0], word: one("#fix").value });
   selection.select(null);
+  document.activeElement.blur(); // Or the next key would go to the box that has just closed.
 });
 
 root.addEventListener("chosen", ({ target }) => {
