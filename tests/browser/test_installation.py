@@ -63,6 +63,7 @@ def test_a_spoken_answer_comes_back_marked(broker, new_page, tmp_path):
         expect(page.locator(".point-head").filter(has_text="wheelchair")).to_contain_text("Covered")
         expect(page.locator(".point-head").filter(has_text="Truck")).to_contain_text("Missing")
         span = page.locator(".transcript mark[data-points~='5']").first
+        page.wait_for_function("() => document.querySelector('audio').readyState")  # Or `played` begins at 0.
         span.get_by_role("button", name="Play key point 5").click()
         page.wait_for_function(
             "() => { const a = document.querySelector('audio'); return a.played.length && a.paused }"
