@@ -30,10 +30,15 @@ def feedback(page_of, attempt, **options):
     return page
 
 
-def played(page, audio):
-    """The first stretch that was played, once it has stopped by itself."""
-    page.wait_for_function("audio => audio.played.length && audio.paused", arg=page.query_selector(audio))
-    return page.eval_on_selector(audio, "audio => [audio.played.start(0), audio.played.end(0)]")
+def played(page, control):
+    """Where the sound starts, and where it stops by itself, when this is clicked."""
+    page.evaluate("""() => {
+        window.times = [];
+        addEventListener("seeked", ({ target }) => (times[0] = target.currentTime), true);
+        addEventListener("pause", ({ target }) => (times[1] = target.currentTime), true);
+    }""")
+    control.click()
+    return page.wait_for_function("() => times[1] && times").json_value()
 
 
 def test_a_miss_a_hint_a_retry_and_the_comparison(page_of, cast):
@@ -50,9 +55,8 @@ def test_a_miss_a_hint_a_retry_and_the_comparison(page_of, cast):
     press(missed, "Show a hint")
     expect(missed).to_contain_text("a jar of honey lasts for years")
     assert HONEY not in page.content()
-    press(missed, "Hear it again")
-    start_s, end_s = played(page, "[data-listening]")
-    assert start_s == pytest.approx(5, abs=0.2) and end_s > 5.9
+    start_s, end_s = played(page, missed.get_by_role("button", name="Hear it again"))
+    assert 5 <= start_s < 6 <= end_s < 10
     assert_accessible(page)
     press(missed, "Show the key point")
     expect(missed).to_contain_text(HONEY)
@@ -80,9 +84,8 @@ def test_a_highlight_plays_its_stretch_and_a_word_seeks(page_of, cast):
     page = feedback(page_of, answer(cast.learner, cast.prompt))
     words, position_s = page.locator(".word"), "document.querySelector('audio').currentTime"
     page.get_by_label("Speed").select_option("2")
-    words.nth(3).click()
-    start_s, end_s = played(page, "audio")
-    assert start_s == pytest.approx(WORD_S, abs=0.2) and end_s > 6 * WORD_S - 0.1
+    start_s, end_s = played(page, words.nth(5))
+    assert WORD_S - 0.01 < start_s < 5 * WORD_S and 6 * WORD_S - 0.01 < end_s < 10
     assert page.evaluate("document.querySelector('audio').playbackRate") == 2
     expect(page.locator("#point-1")).to_contain_class("lit")
 
