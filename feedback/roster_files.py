@@ -22,6 +22,7 @@ COLUMNS = (
     Column("username", ("login", "login name", "user")),
     Column("email", ("email address", "student email", "mail")),
 )
+UNREADABLE = re.compile("[\x00-\x1f\ufffd]")
 ROUNDED_BY_A_SPREADSHEET = re.compile(r"\d[.,]\d+e\+\d+")
 
 
@@ -40,6 +41,8 @@ def entries_in(table: Table) -> list[Entry]:
     entries, problems = [], []
     by_username: dict[str, Entry] = {}
     for row in table.rows:
+        if not any(map(str.isalnum, "".join(row.cells.values()))):  # A line of dashes, or a note in another column.
+            continue
         entry = Entry(row.number, _name(row), User.normalize_username(row["username"]), row["email"])
         earlier = by_username.setdefault(entry.username, entry) if entry.username else entry
         if problem := _problem(entry, earlier):
@@ -80,8 +83,10 @@ def _name(row: Row) -> str:
 def _problem(entry: Entry, earlier: Entry) -> str | None:
     if not entry.name:
         return _("The name is missing.")
+    if UNREADABLE.search(entry.name + entry.email):
+        return _("The row has a damaged character. Type the name again, and save the file as xlsx.")
     if not _fits("name", entry.name):
-        return _("The name is too long, or has a character that cannot be stored.")
+        return _("The name is too long.")
     if ROUNDED_BY_A_SPREADSHEET.fullmatch(entry.username):
         return _("The spreadsheet has rounded the user name to “%s”. Format that column as text.") % entry.username
     if not _fits("username", entry.username):
@@ -98,4 +103,4 @@ def _fits(field: str, value: str) -> bool:
         getattr(User, field).field.run_validators(value)
     except ValidationError:
         return False
-    return "\0" not in value
+    return True

@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from feedback.actions import audit
 from feedback.actions.attempts import is_late
 from feedback.actions.listenings import prepare_listening
 from feedback.models import AssignedPrompt, Assignment, Attempt, Prompt, User
@@ -40,12 +41,13 @@ def save_assignment(assignment: Assignment, prompts: Sequence[Prompt]) -> None:
 
 
 @transaction.atomic
-def delete_assignment(assignment: Assignment) -> None:
+def delete_assignment(assignment: Assignment, teacher: User) -> None:
     Assignment.objects.select_for_update().filter(id=assignment.id).first()
     if answered_prompts(assignment).exists():
         raise InputError(_("This assignment has answers, so it cannot be deleted."))
     assignment.attempts.all().unspoken().delete()
     assignment.delete()
+    audit.record(teacher, audit.Event.ERASED, "An unanswered assignment", classroom=assignment.classroom)
 
 
 @transaction.atomic

@@ -95,9 +95,9 @@ def _recognised(classroom: Classroom, entries: Sequence[Entry]) -> dict[Entry, U
             if entry.username or entry in pairs:
                 continue
             candidates = namesakes[_comparable(entry.name)]
-            if user := next((user for user in candidates if agrees(entry, user)), None):
-                candidates.remove(user)
-                pairs[entry] = user
+            if match := next((user for user in candidates if agrees(entry, user)), None):
+                candidates.remove(match)
+                pairs[entry] = match
     return pairs
 
 

@@ -3,6 +3,7 @@ from typing import Any
 from django import forms
 from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
 
 from feedback.access.accounts import active_teachers
 from feedback.models import Classroom, Membership, User
@@ -11,6 +12,9 @@ MAX_EXTRA_TIME_PERCENT = 200
 
 
 class PersonField(forms.ModelChoiceField[User]):
+    def __init__(self, people: QuerySet[User], label: StrOrPromise) -> None:
+        super().__init__(people, label=label, empty_label=_("Choose…"))
+
     def label_from_instance(self, user: User) -> str:
         return f"{user.name} ({user.username})"
 

@@ -14,7 +14,7 @@ register.filter("in_groups", as_shown)
 @register.filter
 def qr_code(link: str) -> SafeString:
     """Black on white in any colour scheme, for cameras. Choosing the best mask would take most of the time."""
-    return mark_safe(segno.make_qr(link, error="m", mask=2).svg_inline(omitsize=True, light="#fff", border=4))
+    return mark_safe(segno.make_qr(link, mask=2).svg_inline(omitsize=True, light="#fff", border=4))
 
 
 @register.filter

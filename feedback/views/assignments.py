@@ -6,7 +6,6 @@ from uuid import UUID
 
 from django.conf import settings
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db.models import BooleanField, ExpressionWrapper, Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -19,6 +18,7 @@ from feedback.access.prompts import assignable_prompts
 from feedback.actions import assignments
 from feedback.forms.assignments import AssignmentForm, ExtensionForm
 from feedback.models import Assignment, Prompt, PromptVersion
+from feedback.prompt_search import search
 from feedback.views.requests import Request
 from scoring.errors import InputError
 
@@ -82,22 +82,17 @@ def _versions(prompts: QuerySet[Prompt]) -> QuerySet[PromptVersion]:
 def prompt_choices(request: Request) -> HttpResponse:
     """One page of the picker's search. The school's prompts come before the bank's."""
     require_teacher(request.user)
-    asked = {name: request.GET.get(name, "").replace("\0", "")[:200] for name in ("q", "kind", "level")}
-    found = _versions(assignable_prompts(request.user).filter(**{n: asked[n] for n in ("kind", "level") if asked[n]}))
-    for word in asked["q"].split():
-        found = found.filter(
-            Q(prompt__title__icontains=word) | Q(question__icontains=word) | Q(prompt__tags__icontains=word)
-        )
-    ordered = found.order_by(ExpressionWrapper(Q(prompt__owner=None), BooleanField()), "prompt__title", "id")
-    page = Paginator(ordered, CHOICES_PER_PAGE).get_page(request.GET.get("page"))
-    return render(request, "classes/prompt_choices.html", {"page": page, "answered": ()})
+    from_bank = ExpressionWrapper(Q(prompt__owner=None), BooleanField())
+    versions = _versions(assignable_prompts(request.user)).order_by(from_bank, "prompt__title", "id")
+    found = search(versions, request.GET.dict(), CHOICES_PER_PAGE)
+    return render(request, "classes/prompt_choices.html", {"page": found.page, "versions": found.versions})
 
 
 @require_POST
 def delete_assignment(request: Request, assignment_id: UUID) -> HttpResponse:
     assignment = taught_assignment(request.user, assignment_id)
     try:
-        assignments.delete_assignment(assignment)
+        assignments.delete_assignment(assignment, request.user)
     except InputError as error:
         messages.error(request, str(error))
     else:

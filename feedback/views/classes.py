@@ -3,6 +3,7 @@
 from collections import Counter
 from uuid import UUID
 
+from anyascii import anyascii
 from django.contrib import messages
 from django.db.models import Count, Q
 from django.http import HttpResponse
@@ -43,7 +44,7 @@ def class_page(request: Request, classroom_id: UUID) -> HttpResponse:
     answers = _answer_counts(classroom)
     context = {
         "classroom": classroom,
-        "learners": sorted(learners, key=lambda member: (member.user.name.casefold(), member.user.username)),
+        "learners": sorted(learners, key=lambda member: (anyascii(member.user.name).lower(), member.user.username)),
         "assignments": [(each, answers[each.id], each.prompt_count * len(learners)) for each in assignments],
         "newcomer_count": slips.newcomers(classroom).count(),
         "now": timezone.now(),

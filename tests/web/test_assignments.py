@@ -84,7 +84,9 @@ def test_a_faulty_assignment_is_not_saved(cast, fields, message):
 
 def test_a_colleagues_private_prompt_can_be_kept_but_not_found_or_assigned(cast):
     private, own = make_prompt(cast.other_teacher, title="Secret"), make_prompt(cast.teacher, title="Wasps")
-    found = [signed_in(cast.teacher).get(reverse("prompt_choices"), {"q": q}).context["page"] for q in ("", "WASP why")]
+    found = [
+        signed_in(cast.teacher).get(reverse("prompt_choices"), {"q": q}).context["versions"] for q in ("", "WASP why")
+    ]
     assert [[version.prompt for version in page] for page in found] == [[own, cast.prompt], [own]]
     refusal = save(cast.teacher, cast.classroom, [private]).text
     assert "no longer available" in refusal and "Secret" not in refusal

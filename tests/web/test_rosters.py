@@ -40,7 +40,7 @@ def import_on_page(teacher, classroom, text):
     [
         ("Surname;First Name\nMuñoz;José  María\n", [("José María Muñoz", "jose.maria.munoz")]),
         ("Name,Surname\nAna,Ruiz\nBen Ode,Ode\n", [("Ana Ruiz", "ana.ruiz"), ("Ben Ode", "ben.ode")]),
-        ("name\nИван Петров\n李明\n…\n", [("Иван Петров", "ivan.petrov"), ("李明", "liming"), ("…", "learner")]),
+        ("name\nИван Петров\n李明\n-----\n", [("Иван Петров", "ivan.petrov"), ("李明", "liming")]),
         ("name,username\nAna,\nAna,\nBo,ANA\nBo,ana\n", [("Ana", "ana2"), ("Ana", "ana3"), ("Bo", "ana")]),
         ("name\nMaría de los Ángeles Fernández Ruiz\n", [("María de los Ángeles Fernández Ruiz", "maria.ruiz")]),
     ],
@@ -53,6 +53,7 @@ def test_names_and_user_names(text, expected):
     ("text", "message"),
     [
         ("first name,email\nAna,\n", "needs a column called “name”"),
+        ("name\nJos\ufffd\n", "Row 2: The row has a damaged character"),
         ("name\n", "nobody under the headings"),
         ("name,username\n,ana\n", "Row 2: The name is missing"),
         ("name,username\nAna,a\n\nBen,A\n", "Row 4: The user name “a” is also in row 2"),
