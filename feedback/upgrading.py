@@ -6,6 +6,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from django.conf import settings
+from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
@@ -45,9 +46,10 @@ def is_behind() -> bool:
     return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
 
 
-def require_up_to_date() -> None:
-    if not has_database() or is_behind():
-        raise InputError("The database is not set up for this version of Recount. Run `recount migrate`.")
+def migrate_if_behind() -> None:
+    make_data_dir()
+    if is_behind():
+        call_command("migrate", verbosity=0, skip_checks=True)
 
 
 def has_database() -> bool:

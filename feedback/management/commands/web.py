@@ -6,7 +6,6 @@ from typing import Any
 
 import uvicorn
 from django.conf import settings
-from django.core.management import call_command
 from django.core.management.base import BaseCommand
 from django.db import connection
 
@@ -28,9 +27,7 @@ class Command(BaseCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         exposure = listening.exposure_from(options)
         listening.check_ports_are_free(exposure)
-        upgrading.make_data_dir()
-        if upgrading.is_behind():
-            call_command("migrate", verbosity=0, skip_checks=True)
+        upgrading.migrate_if_behind()
         # Safe to change only here, before the application loads and reads them.
         for name, value in exposure.django_settings().items():
             setattr(settings, name, value)
