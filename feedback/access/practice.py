@@ -21,7 +21,8 @@ def prompts_under_test(user: User) -> QuerySet[Prompt]:
 def practice_prompts(user: User) -> QuerySet[Prompt]:
     teachers = Membership.objects.filter(classroom__in=attended_classes(user), role=Membership.Role.TEACHER)
     published = Q(status=Prompt.Status.PUBLISHED) & (Q(shared=True) | Q(owner__in=teachers.values("user")))
-    own = Q(owner=user) & ~Q(status=Prompt.Status.ARCHIVED)  # Drafts too, so that an author can try them.
+    authored = Q(owner=user) | Q(owner=None) if user.is_administrator else Q(owner=user)
+    own = authored & ~Q(status=Prompt.Status.ARCHIVED)  # Drafts too, so that an author can try them.
     return Prompt.objects.filter(published | own).exclude(id__in=prompts_under_test(user))
 
 

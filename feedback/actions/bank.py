@@ -14,7 +14,6 @@ from scoring.prompt_sets.reading import read_prompt_set
 BANK = files("feedback") / "bank.jsonl"
 
 
-@transaction.atomic
 def install_bank() -> None:
     """Add the bank's prompts, or bring them up to date. One that the school has edited or archived is left alone."""
     data = BANK.read_bytes()
@@ -22,7 +21,9 @@ def install_bank() -> None:
     school = Prompt.objects.filter(owner=None)
     if school.filter(bank_edition=edition).exists():
         return
-    edited = set(school.filter(bank_edition="").values_list("slug", flat=True))
-    entries = [e for e in read_prompt_set(io.BytesIO(data), BANK.name).entries if e.content.id not in edited]
-    store_changes(plan_import(entries, None).changes, None, edition)
-    school.exclude(bank_edition="").update(bank_edition=edition)
+    entries = read_prompt_set(io.BytesIO(data), BANK.name).entries
+    with transaction.atomic():
+        edited = set(school.select_for_update().filter(bank_edition="").values_list("slug", flat=True))
+        plan = plan_import((entry for entry in entries if entry.content.id not in edited), None)
+        store_changes(plan.changes, None, edition)
+        school.exclude(bank_edition="").update(bank_edition=edition)

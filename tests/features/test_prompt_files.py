@@ -55,7 +55,7 @@ def test_a_prompt_reads_as_its_writer_meant_however_it_was_saved(read, encoding,
         ("key_points: [[a, b]]", "each key point must be text"),
         ("key_points: [a]\nlistenning: Hello", 'write "listening"'),
         ("key_points: [a]\nreading: One\nreading: Two", "given twice"),
-        ("key_points: [a]\nlistening: Zoe: Hello", "line 2: this is not valid YAML"),
+        ("key_points: [a]\nlistening: Zoe: Hello", "Line 2: this is not valid YAML"),
         (b"PK\x03\x04" + bytes(range(256)), "not plain text"),
     ],
 )
