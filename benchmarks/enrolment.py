@@ -16,7 +16,7 @@ def session_of(user: User) -> str:
 
 def enrol(learners: int, key_points: int) -> str:
     """A prompt's id and the learners' session keys, as JSON. The prompt has no script, so nothing is synthesised."""
-    model = Prompt.objects.get(owner=None, slug="campus-bike-share").current_version()
+    model = Prompt.objects.get(owner=None, slug="campus-job-hours-limit").current_version()
     prompt = Prompt.objects.create(slug="benchmark", title="Benchmark", status=Prompt.Status.PUBLISHED, shared=True)
     version = prompt.versions.create(question=model.question, reading=model.reading, sample=model.sample)
     for wording in model.wordings.all()[:key_points]:

@@ -54,11 +54,15 @@ def free_port() -> int:
         return int(listener.getsockname()[1])
 
 
+def inside(env: Mapping[str, str], script: str) -> bytes:
+    """What a line of Python prints in the installation, once that is migrated."""
+    subprocess.run([*MANAGE, "migrate", "--verbosity=0"], env=env, check=True)
+    return subprocess.check_output([*MANAGE, "shell", "--verbosity=0", "--command", script], env=env)
+
+
 def enrol(env: Mapping[str, str], learners: int, key_points: int = KEY_POINTS) -> tuple[str, list[str]]:
     """Migrate, and make a prompt and signed-in learners. Returns the prompt's id and their session keys."""
-    subprocess.run([*MANAGE, "migrate", "--verbosity=0"], env=env, check=True)
-    script = f"from benchmarks.enrolment import enrol; print(enrol({learners}, {key_points}))"
-    printed = subprocess.check_output([*MANAGE, "shell", "--verbosity=0", "--command", script], env=env)
+    printed = inside(env, f"from benchmarks.enrolment import enrol; print(enrol({learners}, {key_points}))")
     prompt_id, sessions = json.loads(printed)
     return prompt_id, sessions
 

@@ -23,13 +23,14 @@ PATIENCE_MS = 60_000
 expect.set_options(timeout=PATIENCE_MS)
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def playwright():
+    """Not for the whole session, because Django's test client cannot work beside its event loop."""
     with sync_playwright() as playwright:
         yield playwright
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def launch_chromium(playwright, tmp_path_factory):
     path = shutil.which("chromium") or shutil.which("google-chrome") or playwright.chromium.executable_path
     if not Path(path).exists() and subprocess.call([sys.executable, "-m", "playwright", "install", "chromium"]):
@@ -47,7 +48,7 @@ def launch_chromium(playwright, tmp_path_factory):
     return launch
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def chromium(launch_chromium):
     with launch_chromium() as browser:
         yield browser
