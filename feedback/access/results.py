@@ -22,10 +22,5 @@ def attempts_to_compare(user: User) -> QuerySet[Attempt]:
     return Attempt.objects.filter(taught | Q(version__prompt__shared=True) if user.is_administrator else taught)
 
 
-def require_teacher(user: User) -> None:
-    if not user.is_teacher:
-        raise Http404
-
-
 def own_phrase(user: User, phrase_id: UUID) -> SavedPhrase:
     return get_object_or_404(user.saved_phrases, id=phrase_id)

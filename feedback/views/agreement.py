@@ -1,8 +1,9 @@
 from django.http import HttpResponse
 from django.shortcuts import render
 
+from feedback.access.accounts import require_teacher
 from feedback.access.attempts import taught_attempts
-from feedback.access.results import attempts_to_compare, require_teacher
+from feedback.access.results import attempts_to_compare
 from feedback.actions import audit
 from feedback.models.analyses import VERDICT_LABELS
 from feedback.results.agreement import agreement_by_prompt, labelled_answers, overall

@@ -12,9 +12,10 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
+from feedback.access.accounts import require_teacher
 from feedback.access.attempts import taught_attempts
 from feedback.access.classes import taught_assignment
-from feedback.access.results import own_phrase, require_teacher, reviewable_attempt
+from feedback.access.results import own_phrase, reviewable_attempt
 from feedback.actions import phrases, reviews
 from feedback.forms.reviews import ChangeForm, PhraseForm, check
 from feedback.learning.coaching import coaching_before
