@@ -1,5 +1,6 @@
 """Runs the network over an answer of any length."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
@@ -15,6 +16,8 @@ from scoring.keypoints.quantising import can_quantise, quantise
 from scoring.keypoints.weights import Calibration, Weights
 from scoring.keypoints.wording import Term, read_key_point, read_terms
 
+# Room for twenty ordinary points. Very long ones take several passes, as attention's memory grows with the square.
+POINT_TOKENS_PER_PASS = 640
 NOTHING_SAID = Finding(Verdict.MISSING, quality=0.0, confidence=1.0, spans=())
 MISSING = list(Verdict).index(Verdict.MISSING)
 
@@ -58,14 +61,16 @@ def read(network: Network, words: Sequence[str], key_points: Sequence[str]) -> l
     terms = read_terms(words)
     if not key_points or not any(character.isalnum() for term in terms for character in term.text):
         return []
-    points = tuple(read_key_point(point) for point in key_points)
-    token_counts = network.encoder.count_tokens([term.text for term in terms])
-    by_window = []
-    for window in windows(token_counts, network.encoder.max_answer_tokens):
-        [scores] = network([Passage(tuple(term.text for term in terms[window]), points)])
-        rows = zip(scores.verdicts.double().cpu().numpy(), scores.terms.double().sigmoid().cpu().numpy(), strict=True)
-        by_window.append([Reading(logits, inside, terms[window]) for logits, inside in rows])
-    return [min(readings, key=_chance_missing) for readings in zip(*by_window, strict=True)]
+    points = [read_key_point(point) for point in key_points]
+    count_tokens = network.encoder.count_tokens
+    readings: dict[str, list[Reading]] = {point: [] for point in sorted(points)}
+    for window in windows(count_tokens([term.text for term in terms]), network.encoder.max_answer_tokens):
+        for group in _groups(list(readings), count_tokens(list(readings))):
+            [scores] = network([Passage(tuple(term.text for term in terms[window]), group)])
+            verdicts, inside = scores.verdicts.double().cpu().numpy(), scores.terms.double().sigmoid().cpu().numpy()
+            for index, point in enumerate(group):
+                readings[point].append(Reading(verdicts[index], inside[index], terms[window]))
+    return [min(readings[point], key=_chance_missing) for point in points]
 
 
 def windows(token_counts: Sequence[int], limit: int) -> list[slice]:
@@ -80,6 +85,11 @@ def windows(token_counts: Sequence[int], limit: int) -> list[slice]:
         if end == len(token_counts):
             return result
         start = end - (end - start) // 3
+
+
+def _groups(points: Sequence[str], token_counts: Sequence[int]) -> list[tuple[str, ...]]:
+    count = min(len(points), math.ceil(sum(token_counts) / POINT_TOKENS_PER_PASS))
+    return [tuple(points[first::count]) for first in range(count)]
 
 
 def _chance_missing(reading: Reading) -> float:

@@ -32,7 +32,7 @@ class Term:
 
 def read_terms(words: Sequence[str]) -> list[Term]:
     plain = [(index, _plain(word)) for index, word in enumerate(words)]
-    kept = [(index, word) for index, word in plain if word and not FILLER.fullmatch(word)]
+    kept = [(index, word) for index, word in plain if word and not _is_filler(words[index])]
     terms, at = [], 0
     while at < len(kept):
         text, length = _next_term([word for _, word in kept[at : at + LONGEST_NUMBER_WORDS]])
@@ -49,6 +49,10 @@ def read_key_point(text: str) -> str:
 def _plain(word: str) -> str:
     word = unicodedata.normalize("NFKC", word[:MAX_WORD_CHARACTERS]).translate(QUOTES).lower()
     return "".join(character for character in word if character.isprintable() and not character.isspace())
+
+
+def _is_filler(word: str) -> bool:
+    return bool(FILLER.fullmatch(_plain(word))) and "ER" not in word  # The emergency room.
 
 
 def _edges(word: str) -> tuple[str, ...]:

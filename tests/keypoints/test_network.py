@@ -91,6 +91,15 @@ def test_any_answer_gets_a_finding_for_every_point(request, base, words):
     assert all(0 <= start < end <= len(words) for finding in findings for start, end in finding.spans)
 
 
+def test_very_long_points_are_split_between_passes_and_come_back_in_order(tiny_deberta, terms):
+    detector = TrainedDetector("tiny", Network(Design(tiny_deberta)), Calibration())
+    points, passes = [f"{term} " * 90 for term in sorted(set(terms))[:12]], []
+    detector.network.register_forward_pre_hook(lambda _, arguments: passes.append(arguments))
+    findings = detector.detect("", terms, points)
+    assert len(passes) > 1 and len(set(findings)) == len(points)
+    assert detector.detect("", terms, points[::-1]) == findings[::-1]
+
+
 def test_weights_for_another_base_are_refused(untrained_weights, tiny_bert):
     with pytest.raises(InputError, match="do not fit"):
         Network(Design(tiny_bert)).load_learned(untrained_weights.tensors)

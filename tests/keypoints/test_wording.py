@@ -34,6 +34,10 @@ def test_other_words_are_left_alone(text):
     assert reading(text) == text
 
 
+def test_the_emergency_room_is_not_a_filler():
+    assert reading("Er, she went to the ER.") == "she went to the er."
+
+
 def test_a_term_remembers_the_words_that_it_stands_for():
     assert read_terms(["Um,", "twenty", "uh", "five", "days"]) == [Term("25", 1, 4), Term("days", 4, 5)]
 
