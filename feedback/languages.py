@@ -18,6 +18,7 @@ TRANSLATED_VIEWS = (
     "feedback.views.recording",
     "feedback.views.sample",
     "feedback.views.signing_in",
+    "feedback.views.trust",
 )
 
 

@@ -7,9 +7,9 @@ from django.db import connection, transaction
 from django.db.models import ProtectedError, Q, QuerySet
 from django.utils.translation import gettext as _
 
-from feedback.actions import audit
+from feedback.actions import audit, fitting
 from feedback.actions.files import delete_when_unused, delete_with_files, named_after
-from feedback.models import Attempt, Classroom, ListeningTranscript, Membership, Prompt, PromptVersion, User
+from feedback.models import Attempt, Classroom, Fit, ListeningTranscript, Membership, Prompt, PromptVersion, User
 from scoring.errors import InputError
 
 
@@ -30,7 +30,7 @@ def erase_person(administrator: User, person: User) -> None:
     if person == administrator:  # Which also means that there is always an administrator left.
         raise InputError(_("You cannot erase your own account. Ask another administrator."))
     audit.record(administrator, audit.Event.ERASED, f"A person; attempts: {person.attempts.count()}")
-    _erase_accounts(User.objects.filter(id=person.id))
+    _erase_accounts(administrator, User.objects.filter(id=person.id))
     transaction.on_commit(_empty_write_ahead_log, robust=True)
 
 
@@ -41,20 +41,23 @@ def erase_class(administrator: User, classroom: Classroom) -> None:
     accounts = User.objects.filter(id__in=list(accounts_only_of(classroom).values_list("id", flat=True)))
     detail = f"A class; attempts: {attempts_in(classroom).count()}; accounts: {accounts.count()}"
     audit.record(administrator, audit.Event.ERASED, detail)
-    _erase_attempts(attempts_in(classroom) | Attempt.objects.filter(learner__in=accounts))
-    _erase_accounts(accounts)
+    _erase_attempts(administrator, attempts_in(classroom) | Attempt.objects.filter(learner__in=accounts))
+    _erase_accounts(administrator, accounts)
     delete_with_files(Classroom.objects.filter(id=classroom.id))
     transaction.on_commit(_empty_write_ahead_log, robust=True)
 
 
-def _erase_attempts(attempts: QuerySet[Attempt]) -> None:
+def _erase_attempts(administrator: User, attempts: QuerySet[Attempt]) -> None:
+    # A scoring model holds the words of rated answers, pooled. One being fitted now may have read them too.
+    if attempts.filter(review__rating__isnull=False).exists() and Fit.objects.filter(source="").delete()[0]:
+        fitting.ask_for_fit(administrator)
     delete_when_unused(named_after(attempts))
     delete_with_files(attempts)
 
 
-def _erase_accounts(people: QuerySet[User]) -> None:
+def _erase_accounts(administrator: User, people: QuerySet[User]) -> None:
     ids = {str(user_id) for user_id in people.select_for_update().values_list("id", flat=True)}
-    _erase_attempts(Attempt.objects.filter(learner__in=people))
+    _erase_attempts(administrator, Attempt.objects.filter(learner__in=people))
     for prompt in Prompt.objects.filter(owner__in=people):
         _erase_or_bequeath(prompt)
     ListeningTranscript.objects.exclude(audio_digest__in=PromptVersion.objects.values("audio_digest")).delete()

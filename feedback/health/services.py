@@ -58,7 +58,7 @@ def _storage() -> Outcome:
     if _has_tables():
         name = Attempt.objects.exclude(recording="").values_list("recording", flat=True).first()
         if name and not default_storage.exists(name):
-            fix = _("Give every host the same RECOUNT_S3 settings. To change store, back up and restore.")
+            fix = _("Give every host the same S3 settings. To change store, back up and restore.")
             return Outcome(Level.PROBLEM, _("The recordings are not in this store."), fix)
     return Outcome(Level.WELL, _("In the data directory.") if is_local else _("The S3 bucket takes files."))
 
