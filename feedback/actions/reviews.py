@@ -108,9 +108,10 @@ class Editor:
 
 
 def stamp_of(attempt: Attempt) -> str:
-    """Names all that a teacher's change relies on: the review, the analysis, and the disputes that they have seen."""
+    """Names all that a teacher's change relies on: the review, analysis, flags and disputes that they saw."""
     review = getattr(attempt, "review", None)
-    return f"{review.revision if review else 0}.{attempt.analysis_id}.{len(attempt.disputes.all())}"
+    concerns = len(attempt.disputes.all()) + len(attempt.analysis.flags if attempt.analysis else ())  # They only grow.
+    return f"{review.revision if review else 0}.{attempt.analysis_id}.{concerns}"
 
 
 @contextmanager
@@ -153,7 +154,7 @@ def _what_changed(attempt: Attempt, teacher: User, stamp: str) -> str:
         return _("%(name)s has just changed this review.") % {"name": review.teacher.name}
     if f".{attempt.analysis_id}." not in stamp:
         return _("This answer has just been marked again.")
-    return _("The learner has just disputed a key point.")
+    return _("This answer has just been disputed or flagged.")
 
 
 def _undo_token(attempt: Attempt, review: Review) -> str:

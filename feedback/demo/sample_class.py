@@ -33,8 +33,8 @@ PROMPTS = (
     "sea-breeze",
     "testing-effect",
     "how-hail-forms",
-    "trayless-dining-hall",
     "desire-paths",
+    "trayless-dining-hall",
 )
 SPOKEN_ANSWERS = 3
 DISPUTES = 2
@@ -52,8 +52,8 @@ def make_sample_class(detector: Detector) -> None:
         assignment = _assign(classroom, prompt, week)
         answers = sorted((answer for answer in corpus if answer.prompt_id == slug), key=lambda each: each.holistic or 0)
         present = chance.sample(learners[1:] if week == len(PROMPTS) else learners, len(answers))
-        # Each learner keeps roughly their place in the class, as real ones do. The first is in the middle.
-        present.sort(key=lambda learner: (learners.index(learner) + LEARNERS // 2) % LEARNERS + chance.gauss(0, 2))
+        # Each learner keeps roughly their place in the class, as real ones do. The first is a little above the middle.
+        present.sort(key=lambda learner: (learners.index(learner) + LEARNERS * 2 // 3) % LEARNERS + chance.gauss(0, 1))
         work += [(assignment, prompt, learner, answer) for learner, answer in zip(present, answers, strict=True)]
 
     spoken = work[-2 * SPOKEN_ANSWERS :: 2] if synthesis.is_available() else []
@@ -119,12 +119,14 @@ def _mark_written(attempt: Attempt, answer: LabelledAnswer, detector: Detector) 
 
 
 def _dispute_some(written: Sequence[tuple[Attempt, LabelledAnswer]]) -> None:
-    """Where the corpus's label gives more credit than the detector did."""
-    disputed = 0
-    for attempt, labelled in written:
-        answer = mark(Attempt.objects.with_marks().get(id=attempt.id))
-        for point, label in zip(answer.points if answer else (), labelled.key_points, strict=False):
-            if answer and disputed < DISPUTES and label.spans and label.verdict == Verdict.FULL != point.verdict:
-                dispute(attempt, answer, point, range(*label.spans[0]))
-                disputed += 1
-                break
+    """Where the detector fell furthest below the corpus's label."""
+    claims = [
+        (attempt, answer, point, label)
+        for attempt, labelled in written
+        if (answer := mark(Attempt.objects.with_marks().get(id=attempt.id)))
+        for point, label in zip(answer.points, labelled.key_points, strict=False)
+        if label.spans and point.verdict != Verdict.FULL
+    ]
+    claims.sort(key=lambda claim: claim[2].verdict.credit - claim[3].label)
+    for attempt, answer, point, label in claims[:DISPUTES]:
+        dispute(attempt, answer, point, [index for span in label.spans or () for index in range(*span)])

@@ -1,14 +1,14 @@
 """What teachers made of the detector's findings: how often they agreed, and their verdicts as training data."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import accumulate
 
 from django.db.models import Count, QuerySet
 
 from feedback.marking import MarkedAnswer, mark
-from feedback.models import Attempt, Correction, Prompt
+from feedback.models import Attempt, Correction, Finding, Prompt
 from feedback.models.attempts import AttemptQuerySet
 from feedback.results.exports import ATTEMPTS_AT_A_TIME
 from scoring.keypoints.findings import Verdict
@@ -55,10 +55,11 @@ def overall(agreements: Iterable[Agreement]) -> Agreement:
 def labelled_answers(attempts: AttemptQuerySet) -> Iterator[LabelledAnswer]:
     """Only what a teacher confirmed or corrected: training the detector on its own findings would teach it nothing."""
     judged = attempts.filter(id__in=Correction.objects.values("review__attempt")).order_by("created_at")
-    judged = judged.with_marks().select_related("version__prompt")
-    for attempt in judged.prefetch_related("review__corrections__finding__wording").iterator(ATTEMPTS_AT_A_TIME):
+    findings = Finding.objects.filter(corrections__review__attempt__in=attempts.values("id"))
+    texts = dict(findings.values_list("id", "wording__text"))
+    for attempt in judged.with_marks().select_related("version__prompt").iterator(ATTEMPTS_AT_A_TIME):
         answer = mark(attempt)
-        if answer and answer.review and attempt.analysis and (points := _labelled_points(answer)):
+        if answer and answer.review and attempt.analysis and (points := _labelled_points(answer, texts)):
             yield LabelledAnswer(
                 id=str(attempt.id),
                 prompt_id=_corpus_id(attempt.version.prompt),
@@ -69,9 +70,10 @@ def labelled_answers(attempts: AttemptQuerySet) -> Iterator[LabelledAnswer]:
             )
 
 
-def _labelled_points(answer: MarkedAnswer) -> tuple[LabelledPoint, ...]:
+def _labelled_points(answer: MarkedAnswer, texts: Mapping[int, str]) -> tuple[LabelledPoint, ...]:
+    """`texts` has the key point of each judged finding, as it was worded then."""
     corrections = answer.review.corrections.all() if answer.review else ()
-    judged = {each.key_point_id: each.finding.wording for each in corrections if each.finding}
+    judged = {each.key_point_id: texts.get(each.finding_id) for each in corrections if each.finding_id}
     # A fixed word may have become several words, or none.
     before = [0, *accumulate(len(word.text.split()) for word in answer.transcript.words)]
     points = []
@@ -79,7 +81,7 @@ def _labelled_points(answer: MarkedAnswer) -> tuple[LabelledPoint, ...]:
         if point.reviewed:
             spans = [(before[start], before[end]) for start, end in point.spans if before[start] < before[end]]
             is_unplaced = not spans and point.verdict != Verdict.MISSING
-            text = judged.get(point.wording.key_point_id, point.wording).text
+            text = judged.get(point.wording.key_point_id) or point.wording.text
             points.append(LabelledPoint.from_verdict(text, point.verdict, None if is_unplaced else spans))
     return tuple(points)
 

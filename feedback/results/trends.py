@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import cached_property
 from statistics import fmean
 
 from django.db.models import Avg, CharField, Count, QuerySet
@@ -29,11 +30,11 @@ class LearnerTrend:
     learner: User
     results: list[Result | None]  # One for each assignment, in order.
 
-    @property
+    @cached_property
     def marks(self) -> list[float | None]:
         return [result.mark if result else None for result in self.results]
 
-    @property
+    @cached_property
     def given_marks(self) -> list[float]:
         return [mark for mark in self.marks if mark is not None]
 
@@ -63,8 +64,7 @@ class Trends:
 
     @property
     def means(self) -> list[float | None]:
-        by_learner = [trend.marks for trend in self.learners]
-        return [mean_mark(marks[index] for marks in by_learner) for index in range(len(self.assignments))]
+        return [mean_mark(trend.marks[index] for trend in self.learners) for index in range(len(self.assignments))]
 
 
 def opened_assignments(classroom: Classroom) -> QuerySet[Assignment]:

@@ -1,6 +1,5 @@
 import csv
 import io
-import re
 
 import pytest
 from django.urls import reverse
@@ -146,10 +145,12 @@ def test_a_conflict_is_explained_and_loses_nobodys_words(cast, page_of):
         editor.comment("Theirs.")
 
     page.get_by_label("Comment for the learner").fill("Mine.")
-    expect(page.get_by_role("alert")).to_have_text(re.compile("^Other Teacher has just changed .* was: Mine.$"))
+    expect(page.get_by_role("alertdialog")).to_contain_text("Other Teacher has just changed this review.")
+    keys(page, "1", "Enter", "Escape")  # The first two were already on their way.
+    expect(page.get_by_role("alert")).to_have_text("This comment was not saved: Mine.")
     expect(page.get_by_label("Comment for the learner")).to_have_value("Theirs.")
     expect(page.get_by_role("button", name="Undo")).to_be_disabled()
-    assert Review.objects.get().comment == "Theirs."
+    assert Review.objects.values_list("comment", "rating", "is_finished").get() == ("Theirs.", 3, False)
 
 
 def test_touch_is_enough_and_a_dropped_connection_loses_nothing(cast, page_of):

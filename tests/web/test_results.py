@@ -254,6 +254,12 @@ def test_no_page_takes_more_queries_for_a_larger_class(cast):
     assert queries(cast.teacher, 2, 1) == queries(cast.other_teacher, 20, 4)
 
 
+def test_more_findings_export_than_sqlite_allows_terms_in_a_query(cast):
+    make_large_class(cast.teacher, 102, 1, key_points=[f"Point {number}." for number in range(20)])
+
+    assert signed_in(cast.teacher).get(reverse("export_findings")).text.count('"label"') == 1020
+
+
 def test_pages_of_a_class_with_nothing_in_it(cast):
     assignment = make_assignment(cast.other_classroom, cast.prompt)
     client = signed_in(cast.other_teacher)

@@ -133,6 +133,13 @@ def test_a_dispute_is_not_answered_unseen(attempt, reviewer):
     assert attempt.disputes.get().answered_at and verdicts(attempt) == AS_FOUND
 
 
+def test_a_flag_is_not_cleared_unseen(attempt, reviewer):
+    flag(attempt)
+
+    assert reviewer.send("finish") == 409
+    assert marked(attempt).is_provisional and "Poor audio" in reviewer.state["parts"]["words"]
+
+
 def test_accepting_a_dispute_credits_the_learners_words(cast, attempt):
     raise_dispute(attempt, 4, (16, 19))
     Reviewer(cast.teacher, attempt).change("accept", 4)

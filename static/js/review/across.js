@@ -26,7 +26,7 @@ if (list) {
     decline: () => change("confirm"),
     confirm() {
       change("confirm");
-      if (!chooseNeighbour(1)) document.querySelector('[rel="next"]')?.focus();
+      if (!chooseNeighbour(1)) document.querySelector(".across + nav a:last-child")?.focus();
     },
   });
   choose(list.firstElementChild, { scroll: false });

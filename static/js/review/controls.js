@@ -45,7 +45,7 @@ export function connect(actions, onKey = () => false) {
 
   document.addEventListener("keydown", (event) => {
     const { target, key } = event;
-    if (event.isComposing || target.closest("dialog[open]")) return;
+    if (event.isComposing || document.querySelector("dialog[open]")) return;
     if (target.matches("textarea")) return key === "Escape" && target.blur();
     const isForControl = ["Enter", " "].includes(key) && target.matches("button, a, input, summary");
     if (isForControl || !keysSwitch.checked || target.matches("audio")) return;

@@ -9,6 +9,7 @@ const CONFLICT = 409;
 const UNAVAILABLE = [502, 503, 504];
 
 const problem = document.querySelector("[data-problem]");
+const refusal = document.querySelector('[role="alertdialog"]');
 const undoButton = document.querySelector("[data-undo]");
 let waiting = [];
 let history = [];
@@ -80,12 +81,11 @@ function refuse(subject, response, state) {
   subject.draft = undefined;
   if (state) subject.receive(state);
   subject.reveal();
-  const sentences = [
-    state?.problem ?? (isSignedOut(response) ? problemTexts.signedOut : problemTexts.failed),
-    response.status === CONFLICT && problemTexts.conflict,
-    comment && `${problemTexts.unsavedComment} ${comment}`,
-  ];
-  showProblem(sentences.filter(Boolean).join(" "));
+  showProblem(comment && `${problemTexts.unsavedComment} ${comment}`);
+  refusal.querySelector("[data-reason]").textContent =
+    state?.problem ?? (isSignedOut(response) ? problemTexts.signedOut : problemTexts.failed);
+  refusal.querySelector("[data-when-refreshed]").hidden = !state;
+  refusal.showModal(); // It stops keys that were meant for what was on screen a moment ago.
 }
 
 undoButton.addEventListener("click", () => save(null, { action: "undo" }));

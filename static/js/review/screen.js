@@ -52,7 +52,7 @@ class Answer {
 const start = JSON.parse(one("#start").textContent);
 const queue = start.queue.map((place) => new Answer(place));
 const root = one("[data-answer]");
-const dialog = one("dialog");
+const dialog = one("[data-fix]");
 const drawn = {};
 let current = queue.find(({ id }) => id === start.id);
 let wanted;
@@ -83,7 +83,7 @@ async function show(answer) {
 
 function open(answer) {
   current = answer;
-  document.activeElement.blur();
+  if (!one("dialog[open]")) document.activeElement.blur();
   dialog.close("");
   history.replaceState(null, "", answer.page);
   listening.showRecording(answer.player);
