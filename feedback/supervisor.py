@@ -2,6 +2,7 @@
 
 import ctypes
 import logging
+import os
 import signal
 import socket
 import subprocess
@@ -18,6 +19,8 @@ logger = logging.getLogger(__name__)
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 STOP_WITHIN_S = 3  # Then work is cut off; its lease runs out, and the next start does it again.
 PR_SET_PDEATHSIG = 1
+# Read as a process starts. Huge pages take a quarter off Whisper's encoder, which maps fresh memory for every layer.
+TUNING = {"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1"}
 
 
 def _end_with_parent() -> None:
@@ -34,6 +37,7 @@ class Child:
             [sys.executable, sys.argv[0], *arguments],
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
+            env=TUNING | dict(os.environ),
             preexec_fn=_end_with_parent,
         )
         self.family = [psutil.Process(self.process.pid)]

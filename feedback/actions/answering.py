@@ -2,8 +2,10 @@
 
 import logging
 from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
 
-from django.db.models import F, Q
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from feedback.actions import analyses, leases
@@ -13,9 +15,10 @@ from feedback.models import Attempt
 from feedback.outages import is_outage
 from scoring.errors import InputError
 from scoring.keypoints.findings import Detector
+from scoring.model_store import usable_cores
 from scoring.pipeline import analyse
 from scoring.speech.decoding import SAMPLE_RATE, decode
-from scoring.speech.transcriber import Job, Transcriber
+from scoring.speech.transcriber import Job, Transcriber, needed_from_s
 from scoring.speech.transcript import Transcript
 
 logger = logging.getLogger(__name__)
@@ -45,7 +48,7 @@ def sweep() -> None:
     """Pick up after browsers, workers and messages that went missing."""
     leases.give_up(leases.expired())
     hand_in_abandoned()
-    for _ in range(Attempt.objects.filter(state=Attempt.State.QUEUED).count()):
+    for _ in range(Attempt.objects.filter(state=Attempt.State.QUEUED).count() + _behind().count()):
         ask_for_work()
 
 
@@ -54,7 +57,7 @@ def _mark(attempts: Sequence[Attempt], transcriber: Transcriber, detector: Detec
     for attempt in attempts:
         analyses.announce(attempt)
         try:
-            jobs[attempt] = _job(attempt, still_speaking=False)
+            jobs[attempt] = _job(attempt)
         except InputError:
             analyses.finish_unreadable(attempt)
     for attempt, transcript in zip(jobs, transcriber.transcribe(list(jobs.values())), strict=True):
@@ -63,24 +66,26 @@ def _mark(attempts: Sequence[Attempt], transcriber: Transcriber, detector: Detec
 
 
 def _draft(transcriber: Transcriber) -> None:
-    speaking = Attempt.objects.filter(state=Attempt.State.RECORDING, last_chunk_at__isnull=False)
-    behind = speaking.filter(Q(drafted_at=None) | Q(drafted_at__lt=F("last_chunk_at")))
+    drafting = Attempt.objects.speaking().count() <= usable_cores()
     jobs = {}
-    for attempt in behind.select_related("assignment").order_by(F("drafted_at").asc(nulls_first=True))[:BATCH]:
-        if not behind.filter(id=attempt.id).update(drafted_at=timezone.now()):
+    for attempt in _behind().select_related("assignment").order_by(F("drafted_at").asc(nulls_first=True))[:BATCH]:
+        if not _behind().filter(id=attempt.id).update(drafted_at=timezone.now()):
             continue
-        try:
-            jobs[attempt] = _job(attempt, still_speaking=True)
-        except InputError:
-            continue  # Too little has arrived to be audio yet.
+        with suppress(InputError):  # Too little has arrived to be audio yet.
+            jobs[attempt] = replace(_job(attempt), still_speaking=True, drafting=drafting)
     for attempt, draft in zip(jobs, transcriber.transcribe(list(jobs.values())), strict=True):
         if draft != jobs[attempt].earlier:
             Attempt.objects.filter(id=attempt.id).update(draft_transcript=draft.as_json())
 
 
-def _job(attempt: Attempt, still_speaking: bool) -> Job:
-    samples = decode(attempt.recorded_bytes())
+def _behind() -> QuerySet[Attempt]:
+    """Recordings with chunks that no worker has looked at."""
+    return Attempt.objects.speaking().filter(Q(drafted_at=None) | Q(drafted_at__lt=F("last_chunk_at")))
+
+
+def _job(attempt: Attempt) -> Job:
+    earlier = Transcript.from_json(attempt.draft_transcript) if attempt.draft_transcript else Transcript()
+    samples = decode(attempt.recorded_bytes(), needed_from_s(earlier))
     if attempt.is_test:
         samples = samples[: (attempt.speak_s + TEST_OVERRUN_S) * SAMPLE_RATE]
-    earlier = Transcript.from_json(attempt.draft_transcript) if attempt.draft_transcript else Transcript()
-    return Job(samples, earlier, still_speaking)
+    return Job(samples, earlier)

@@ -6,7 +6,7 @@ from datetime import timedelta
 from typing import TYPE_CHECKING
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from feedback.actions import slow_work
@@ -20,7 +20,6 @@ if TYPE_CHECKING:
     from scoring.delivery.meter import Meter
 
 ROUND_S = 120  # Then other background work has its turn.
-STILL_SPEAKING = timedelta(seconds=10)  # Since the last chunk.
 # A busy school always has somebody speaking, and flags must not wait for the evening.
 LONGEST_GIVING_WAY = timedelta(minutes=10)
 
@@ -40,9 +39,8 @@ def measure_waiting(meter: Callable[[], "Meter"]) -> None:
 
 def _due() -> QuerySet[Measures]:
     now, waiting = timezone.now(), slow_work.waiting(Measures)
-    being_marked = Q(state__in=[Attempt.State.QUEUED, Attempt.State.ANALYSING])
-    speaking = Q(state=Attempt.State.RECORDING, last_chunk_at__gt=now - STILL_SPEAKING)
-    if Attempt.objects.filter(being_marked | speaking).exists():
+    being_marked = Attempt.objects.filter(state__in=[Attempt.State.QUEUED, Attempt.State.ANALYSING])
+    if (being_marked | Attempt.objects.speaking()).exists():
         return waiting.filter(transcript__created_at__lt=now - LONGEST_GIVING_WAY)
     return waiting
 

@@ -42,10 +42,12 @@ def add_chunk(attempt: Attempt, take: UUID, number: int, data: bytes) -> None:
         raise InputError(_("The recording is too long."))
     _count_against_limit(attempt, stored_bytes, stored_bytes + len(data))
     attempt.chunks.create(number=number, data=data)
+    # While a worker has yet to look at the chunk before, the message about that one will do for both.
+    is_news = attempt.last_chunk_at is None or (attempt.drafted_at and attempt.drafted_at >= attempt.last_chunk_at)
     # If the sweep had given up on this browser, this reopens the attempt, and whoever is marking it loses the lease.
     attempt.state, attempt.lease, attempt.last_chunk_at = Attempt.State.RECORDING, None, timezone.now()
     attempt.save(update_fields=["take", "state", "lease", "last_chunk_at"])
-    if not _seal_if_whole(attempt):
+    if not _seal_if_whole(attempt) and is_news:
         ask_for_work()
 
 

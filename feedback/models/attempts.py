@@ -1,6 +1,8 @@
+from datetime import timedelta
 from typing import Self
 
 from django.db import models
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from feedback.models.accounts import User
@@ -10,6 +12,7 @@ from feedback.models.prompts import PromptVersion
 from scoring.pipeline import Reason
 
 UNREADABLE = "unreadable"  # A reason beside the pipeline's own: the recording could not be decoded.
+STILL_SPEAKING = timedelta(seconds=10)  # Since the last chunk.
 
 
 class AttemptQuerySet(models.QuerySet["Attempt"]):
@@ -24,6 +27,9 @@ class AttemptQuerySet(models.QuerySet["Attempt"]):
 
     def spoken(self) -> Self:
         return self.exclude(state=Attempt.State.RECORDING, take=None)
+
+    def speaking(self) -> Self:
+        return self.filter(state=Attempt.State.RECORDING, last_chunk_at__gt=timezone.now() - STILL_SPEAKING)
 
     def with_marks(self) -> Self:
         """Fetch all that `feedback.marking.mark` reads, in a fixed number of queries."""

@@ -27,6 +27,7 @@ def detector() -> Detector:
     if digest not in _detectors:
         _detectors.clear()  # One in memory at a time.
         _detectors[digest] = load_detector()
+        _detectors[digest].detect("", ["Warm", "up."], ["The first pass is slow."])
     return _detectors[digest]
 
 

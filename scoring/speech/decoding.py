@@ -1,9 +1,11 @@
 """From a recording in any common format to 16 kHz mono samples."""
 
 import io
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import groupby
+from functools import cache
+from itertools import chain, groupby
 from pathlib import Path
 
 import av
@@ -20,10 +22,12 @@ MAX_BYTES = 100 * 1024 * 1024
 MAX_DURATION_S = 10 * 60
 # Encoders pad the end, and a recording of exactly the limit must pass.
 CODEC_PADDING_S = 0.5
+CODEC_MEMORY_S = 0.5  # A decoder that starts midway needs this long to sound right.
 
 # FFmpeg also reads playlists and scripts, which open any file or address that they name. These formats do not.
 CONTAINERS = "aac,ac3,aiff,amr,asf,au,avi,caf,flac,flv,matroska,mov,mp3,mpeg,mpegts,ogg,w64,wav,wv"
 MAX_READ_ERRORS = 100
+MAX_CPU_S = 30  # For one pass. Ten minutes in any ordinary format take a few seconds.
 
 TOO_LARGE = f"The file is larger than {MAX_BYTES // 1024**2} MB. Send a shorter recording, or only its sound."
 TOO_LONG = f"The recording is longer than {MAX_DURATION_S // 60} minutes. Send only the answer."
@@ -33,18 +37,22 @@ NO_SOUND = "The file has no sound in it. Please record it again."
 UNREADABLE_SOUND = "The sound in the file is damaged or in an unusual format. Save it as MP3, M4A or WAV."
 
 
-def decode(source: Path | bytes) -> Samples:
-    """All the sound that can be read. Damaged packets are skipped, and a cut-off end is just the end."""
+def decode(source: Path | bytes, from_s: float = 0.0) -> Samples:
+    """All the sound that can be read. Damaged packets are skipped, and a cut-off end is just the end.
+
+    What lies before `from_s` may be left silent, which spares decoding a live recording's start again and again.
+    """
     data = _contents(source)
     check(data)
-    blocks: list[Samples] = []
-    count = 0
     with _open(data) as container:
-        for frame in _resampled(_frames(container)):
+        skipped_s, packets = _skip(_packets(container), from_s - CODEC_MEMORY_S)
+        count = round(skipped_s * SAMPLE_RATE)
+        blocks: list[Samples] = [np.zeros(count, np.float32)]
+        for frame in _resampled(frame for packet in packets for frame in _decoded(packet)):
             count += frame.samples
             _refuse_if_too_long(count / SAMPLE_RATE)  # Packets can lie about their length; samples cannot.
             blocks.append(frame.to_ndarray()[0].astype(np.float32, copy=False))
-    if not blocks:
+    if not count:
         raise InputError(UNREADABLE_SOUND)
     samples = np.nan_to_num(np.concatenate(blocks), copy=False)
     return np.clip(samples, -1.0, 1.0, out=samples)
@@ -59,7 +67,7 @@ def check(source: Path | bytes) -> float:
         for packet in _packets(container):
             has_packets = True
             has_sound = has_sound or bool(_decoded(packet))
-            duration_s += (packet.duration or 0) * float(packet.time_base or 0)
+            duration_s += _duration_s(packet)
             _refuse_if_too_long(duration_s)
     if not has_sound:
         raise InputError(UNREADABLE_SOUND if has_packets else NO_SOUND)
@@ -95,8 +103,18 @@ def _open(data: bytes) -> InputContainer:
     # Given the chance, FFmpeg first reads an MP4's every fragment header, and refuses the file if the last is cut off.
     for file in (io.BytesIO(data), _ForwardOnly(data)):
         with suppress(av.FFmpegError, OSError, ValueError):
-            return av.open(file, "r", container_options={"format_whitelist": CONTAINERS, "protocol_whitelist": ""})
+            return av.open(file, "r", container_options=_options())
     raise InputError(NOT_AUDIO)
+
+
+@cache
+def _options() -> dict[str, str]:
+    """Opening a file would otherwise decode its pictures, and a small file can hold gigabytes of them."""
+    sound_decoders = []
+    for name in av.codecs_available:
+        with suppress(ValueError):  # It can only encode.
+            sound_decoders += [name] if av.Codec(name, "r").type == "audio" else []
+    return {"format_whitelist": CONTAINERS, "protocol_whitelist": "", "codec_whitelist": ",".join(sound_decoders)}
 
 
 def _packets(container: InputContainer) -> Iterator["av.Packet[av.AudioStream]"]:
@@ -104,9 +122,14 @@ def _packets(container: InputContainer) -> Iterator["av.Packet[av.AudioStream]"]
         raise InputError(NO_SOUND)
     # A phone's video can have a second, spatial sound track that FFmpeg cannot decode.
     stream = next((stream for stream in container.streams.audio if stream.cctx), container.streams.audio[0])
+    deadline = time.thread_time() + MAX_CPU_S
     for _ in range(MAX_READ_ERRORS):
         with suppress(av.FFmpegError, OSError, ValueError):  # Reading again goes on from after the damage.
-            yield from (packet for packet in container.demux(stream) if packet.size)
+            for packet in container.demux(stream):
+                if time.thread_time() > deadline:
+                    raise InputError(UNREADABLE_SOUND)
+                if packet.size:
+                    yield packet
             return
 
 
@@ -117,9 +140,18 @@ def _decoded(packet: "av.Packet[av.AudioStream]") -> list[av.AudioFrame]:
         return []
 
 
-def _frames(container: InputContainer) -> Iterator[av.AudioFrame]:
-    for packet in _packets(container):
-        yield from _decoded(packet)
+def _duration_s(packet: av.Packet) -> float:
+    return (packet.duration or 0) * float(packet.time_base or 0)
+
+
+def _skip(packets: Iterator[av.Packet], until_s: float) -> tuple[float, Iterator[av.Packet]]:
+    """The time passed over and the packets after it. A packet that does not state its length must be decoded."""
+    skipped_s = 0.0
+    for packet in packets:
+        if not 0 < _duration_s(packet) <= until_s - skipped_s:
+            return skipped_s, chain([packet], packets)
+        skipped_s += _duration_s(packet)
+    return skipped_s, packets
 
 
 def _resampled(frames: Iterable[av.AudioFrame]) -> Iterator[av.AudioFrame]:

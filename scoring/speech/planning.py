@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from scoring.speech.decoding import SAMPLE_RATE, Samples
 from scoring.speech.stretches import MARGIN_S, Stretch, cut_into_stretches, quietest_moment_s, total_s
 from scoring.speech.transcript import Interval, Transcript
-from scoring.speech.voice_activity import SHORTEST_PAUSE_S, find_speech
+from scoring.speech.voice_activity import FRAME_S, SHORTEST_PAUSE_S, WARM_UP_S, find_speech
 
 # A minute is settled twice, the second time well before its end, so that Stop seldom waits behind it.
 SETTLE_AFTER_S = 22.0
@@ -28,6 +28,11 @@ class Plan:
     stretches: Sequence[Stretch] = ()
 
 
+def needed_from_s(earlier: Transcript) -> float:
+    """No plan looks at the audio before this."""
+    return _unsettled_from_s(earlier) - WARM_UP_S - FRAME_S
+
+
 def plan_to_end(samples: Samples, earlier: Transcript) -> Plan:
     speech = find_speech(samples, earlier.heard_until_s)
     drafts_from_s = _with_draft_of(speech, earlier)
@@ -37,7 +42,7 @@ def plan_to_end(samples: Samples, earlier: Transcript) -> Plan:
 
 def plan_ahead(samples: Samples, earlier: Transcript, *, drafting: bool) -> Plan:
     duration_s = len(samples) / SAMPLE_RATE
-    unsettled_from_s = earlier.drafts_from_s[0] if earlier.drafts_from_s else earlier.heard_until_s
+    unsettled_from_s = _unsettled_from_s(earlier)
     if not drafting and duration_s - unsettled_from_s < SETTLE_AFTER_S:
         return Plan(earlier)
     speech = find_speech(samples, earlier.heard_until_s)
@@ -54,6 +59,10 @@ def plan_ahead(samples: Samples, earlier: Transcript, *, drafting: bool) -> Plan
         return Plan(earlier)
     drafts_from_s = _with_draft_of(speech, earlier)
     return _plan(samples, earlier, speech, (drafts_from_s[-1], until_s), drafts_from_s)
+
+
+def _unsettled_from_s(earlier: Transcript) -> float:
+    return earlier.drafts_from_s[0] if earlier.drafts_from_s else earlier.heard_until_s
 
 
 def _with_draft_of(speech: Sequence[Interval], earlier: Transcript) -> tuple[float, ...]:

@@ -79,6 +79,17 @@ def test_the_first_chunks_decode_to_the_start_of_the_whole(streamed, share):
     np.testing.assert_allclose(part[:settled], whole[:settled], atol=1e-4)
 
 
+@pytest.mark.parametrize("form", STREAMED)
+def test_decoding_from_midway_gives_the_same_sound_at_the_same_time(answer, encode, form):
+    container, codec, options = STREAMED[form]
+    data = encode(answer, container, codec, options=options)
+    whole, later = decode(data), decode(data, from_s=10)
+    assert seconds(later) == pytest.approx(seconds(whole), abs=0.03)
+    assert not later[: 9 * SAMPLE_RATE].any()
+    heard = [np.abs(each[10 * SAMPLE_RATE : 15 * SAMPLE_RATE]).reshape(50, -1).mean(axis=1) for each in (whole, later)]
+    assert np.corrcoef(*heard)[0, 1] > 0.95
+
+
 def test_a_cut_at_any_byte_keeps_what_came_before(streamed):
     middle = len(streamed) // 2
     header = max(streamed.find(mark, middle) for mark in (b"moof", b"OggS", b"\x1f\x43\xb6\x75"))

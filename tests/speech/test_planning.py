@@ -9,7 +9,7 @@ import pytest
 
 from scoring.speech import planning
 from scoring.speech.decoding import SAMPLE_RATE
-from scoring.speech.transcriber import Job, Transcriber
+from scoring.speech.transcriber import Job, Transcriber, needed_from_s
 from scoring.speech.transcript import Transcript, Word
 from scoring.speech.voice_activity import FRAME, voiced_intervals
 
@@ -57,27 +57,31 @@ def engine():
     return BurstEngine()
 
 
-def follow(engine, samples, every_s=1, classmates=0):
+def only_needed(samples, earlier):
+    return np.where(np.arange(len(samples)) < needed_from_s(earlier) * SAMPLE_RATE, 0, samples)
+
+
+def follow(engine, samples, every_s=1, drafting=True):
     earlier = Transcript()
     for end in range(every_s * SAMPLE_RATE, len(samples) + 1, every_s * SAMPLE_RATE):
-        others = [Job(samples[:1], still_speaking=True)] * classmates
-        earlier, *_ = Transcriber(engine).transcribe([Job(samples[:end], earlier, still_speaking=True), *others])
+        job = Job(only_needed(samples[:end], earlier), earlier, still_speaking=True, drafting=drafting)
+        [earlier] = Transcriber(engine).transcribe([job])
         earlier = Transcript.from_json(json.loads(json.dumps(earlier.as_json())))
     return earlier
 
 
 def finish(engine, samples, earlier):
     engine.heard_s.clear()
-    return Transcriber(engine).transcribe([Job(samples, earlier)])[0]
+    return Transcriber(engine).transcribe([Job(only_needed(samples, earlier), earlier)])[0]
 
 
 @pytest.mark.parametrize("seed", range(6))
-@pytest.mark.parametrize(("every_s", "classmates"), [(1, 0), (7, 0), (3, 5), (1000, 0)])
-def test_every_word_is_kept_once_and_in_its_place_however_often_we_listen(engine, seed, every_s, classmates):
+@pytest.mark.parametrize(("every_s", "drafting"), [(1, True), (7, True), (3, False), (1000, True)])
+def test_every_word_is_kept_once_and_in_its_place_however_often_we_listen(engine, seed, every_s, drafting):
     chance = random.Random(seed)
     pauses_s = chance.choices([0.05, 0.25, 0.6, 2, 9], weights=[60, 8, 8, 2, 0.5], k=110)
     samples = recording(pauses_s)
-    transcript = finish(engine, samples, follow(engine, samples, every_s, classmates))
+    transcript = finish(engine, samples, follow(engine, samples, every_s, drafting))
     expected = list(bursts(samples))
     assert [word.text for word in transcript.words] == [word.text for word in expected]
     assert [word.start_s for word in transcript.words] == pytest.approx([word.start_s for word in expected], abs=0.01)
@@ -113,7 +117,7 @@ def test_drafts_are_heard_again_as_one_long_stretch_unless_the_machine_is_busy(e
     follow(engine, samples)
     assert [length_s > 20 for length_s in engine.heard_s[:4]] == [False, False, False, True]
     engine.heard_s.clear()
-    follow(engine, samples, classmates=5)
+    follow(engine, samples, drafting=False)
     assert [length_s > 20 for length_s in engine.heard_s] == [True]
 
 

@@ -112,3 +112,12 @@ def test_each_waiting_learner_sees_their_place(cast):
     attempts = [hand_in(learner, cast.prompt) for learner in (cast.learner, cast.classmate)]
     statuses = [signed_in(attempt.learner).get(f"/attempts/{attempt.id}/status/").json() for attempt in attempts]
     assert statuses == [{"state": "queued", "place": 1}, {"state": "queued", "place": 2}]
+
+
+def test_nobody_gets_drafts_when_more_are_speaking_than_there_are_cores(cast, monkeypatch):
+    monkeypatch.setattr("feedback.actions.answering.usable_cores", lambda: 1)
+    transcriber = FixedTranscriber(MIXED_ANSWER)
+    for learner in (cast.learner, cast.classmate):
+        speaking(learner, cast.prompt)
+        work_on_answers(transcriber, QuotingDetector())
+    assert [job.drafting for job in transcriber.jobs] == [True, False]
