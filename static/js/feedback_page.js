@@ -28,6 +28,9 @@ if (listening) {
   }
 }
 
+const sheet = root.querySelector(":scope > [data-copy]");
+if (sheet) new ResizeObserver(() => root.style.setProperty("--height", `${sheet.offsetHeight}px`)).observe(sheet);
+
 addEventListener("beforeprint", () => document.querySelectorAll("main details").forEach((part) => (part.open = true)));
 
 if ("coming" in root.dataset) awaitHighlights(root);

@@ -6,6 +6,20 @@ import { countDown } from "./clock.js";
 import { showProblem } from "./problems.js";
 
 const RETRY_MS = 1500;
+const NARRATION_LOOKS = 40;
+
+// A script is spoken when its prompt is first opened, so the voice can arrive while the learner is reading it.
+async function awaitNarration(container, url, signal) {
+  for (let look = 0; look < NARRATION_LOOKS; look++) {
+    await sleep(RETRY_MS);
+    if (signal.aborted) return;
+    const html = await get(url).then((response) => (response.ok ? response.text() : "")).catch(() => "");
+    const audio = new DOMParser().parseFromString(html, "text/html").querySelector("audio");
+    if (audio && !signal.aborted) {
+      return container.querySelector("[data-no-audio]")?.replaceWith(audio, audio.nextElementSibling ?? "");
+    }
+  }
+}
 
 export async function listen(container, url, elapsedS, signal, onEnd) {
   await outbox.emptied(); // The server gives out a test's listening only once it knows that the step has begun.
@@ -24,6 +38,7 @@ export async function listen(container, url, elapsedS, signal, onEnd) {
 
   const audio = container.querySelector("audio");
   const timed = container.querySelector("[data-seconds]");
+  if (!audio && !timed) return awaitNarration(container, url, signal);
   const totalS = Number(timed?.dataset.seconds);
   if (timed && elapsedS >= totalS) return onEnd();
   if (audio && timed) audio.currentTime = elapsedS;
