@@ -69,7 +69,10 @@ def _json_documents(source: str) -> Iterator[tuple[int, Value]]:
     def pairs(items: "list[tuple[str, Value | bool]]") -> Pairs:
         return Pairs([(key, str(value).lower() if isinstance(value, bool) else value) for key, value in items])
 
-    decoder = json.JSONDecoder(object_pairs_hook=pairs, parse_int=str, parse_float=str, strict=False)
+    # NaN is how data tools write an empty cell.
+    decoder = json.JSONDecoder(
+        object_pairs_hook=pairs, parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False
+    )
     line, start, end = 1, 0, 0
     while (gap := SPACE.match(source, end)) and gap.end() < len(source):
         line, start = line + source.count("\n", start, gap.end()), gap.end()

@@ -3,6 +3,7 @@
 from django.db import transaction
 
 from feedback.actions import prompt_media
+from feedback.actions.files import delete_when_unused
 from feedback.actions.listenings import link_sources
 from feedback.models import ListeningTranscript, Narration, PromptJob, PromptVersion
 from scoring.prompt_sets.content import LONGEST, clean_text
@@ -33,7 +34,7 @@ def convert(job: PromptJob) -> bool:
         name = f"listenings/{digest_of(audio)}{PLAYABLE_SUFFIX}"
         prompt_media.store(name, audio)
         PromptVersion.objects.filter(audio=given).update(audio=name, audio_s=len(samples) / SAMPLE_RATE)
-        prompt_media.delete_if_unused([given])
+        delete_when_unused([given])
     return True
 
 

@@ -1,13 +1,10 @@
 """Storing prompts' audio and pictures. A file is named after its bytes, so versions and prompts share it."""
 
-from collections.abc import Iterable
 
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
-from django.db import transaction
-from django.db.models import Q
 
-from feedback.models import Narration, PromptVersion
+from feedback.models import PromptVersion
 from scoring.prompt_sets.media import Media
 
 
@@ -28,19 +25,6 @@ def store(name: str, data: bytes) -> None:
         default_storage.delete(twin)  # Someone else stored the same bytes at the same moment.
 
 
-def delete_if_unused(names: Iterable[str]) -> None:
-    """Once the transaction commits."""
-    candidates = set(filter(None, names))
-
-    def delete() -> None:
-        for name in candidates:
-            versions = PromptVersion.objects.filter(Q(audio=name) | Q(picture=name))
-            if not versions.exists() and not Narration.objects.filter(audio=name).exists():
-                default_storage.delete(name)
-
-    transaction.on_commit(delete, robust=True)
-
-
 def files_of(version: PromptVersion) -> list[str]:
     narration = getattr(version, "narration", None)
-    return [str(version.audio), str(version.picture), str(narration.audio) if narration else ""]
+    return [str(file) for file in (version.audio, version.picture, narration and narration.audio) if file]

@@ -7,6 +7,7 @@ from django.db.models import F, Q
 from django.utils.translation import gettext as _
 
 from feedback.actions import prompt_jobs, prompt_media
+from feedback.actions.files import delete_when_unused
 from feedback.actions.listenings import prepare_listening
 from feedback.actions.prompt_changes import FILING, MATERIALS, Change
 from feedback.models import (
@@ -110,9 +111,7 @@ def _add_versions(changes: Sequence[tuple[Change, Prompt]]) -> None:
         for link in _chosen_links(change.content, each)
     )
     _queue_audio_work(versions)
-    prompt_media.delete_if_unused(
-        name for c, _prompt in changes if c.version for name in prompt_media.files_of(c.version)
-    )
+    delete_when_unused(name for c, _prompt in changes if c.version for name in prompt_media.files_of(c.version))
 
 
 def _version(content: PromptContent, prompt: Prompt, number: int) -> PromptVersion:

@@ -9,7 +9,7 @@ from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
 from feedback.actions import prompt_media
-from feedback.actions.files import delete_with_files
+from feedback.actions.files import delete_when_unused, delete_with_files
 from feedback.actions.prompt_changes import change_to, content_of
 from feedback.actions.prompt_storing import store_changes
 from feedback.models import Attempt, Prompt, PromptVersion, User
@@ -51,10 +51,9 @@ def delete_prompt(prompt: Prompt) -> None:
     refusal = InputError(_("This prompt has been assigned or answered, or is the school’s. Archive it instead."))
     if not can_be_deleted(prompt):
         raise refusal
-    prompt_media.delete_if_unused(name for version in prompt.versions.all() for name in prompt_media.files_of(version))
-    delete_with_files(
-        Attempt.objects.filter(version__prompt=prompt, learner=prompt.owner_id)
-    )  # The author's own tries.
+    delete_when_unused(name for version in prompt.versions.all() for name in prompt_media.files_of(version))
+    own_tries = Attempt.objects.filter(version__prompt=prompt, learner=prompt.owner_id)
+    delete_with_files(own_tries)
     try:
         prompt.delete()
     except ProtectedError as error:
