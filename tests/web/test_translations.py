@@ -45,7 +45,7 @@ def test_the_compiled_catalogue_is_fresh(catalogue, tmp_path):
 def test_every_view_before_sign_in_is_among_the_translated():
     views = [pattern.callback for pattern in get_resolver().url_patterns]
     public = {view.__module__ for view in views if not getattr(view, "login_required", True)}
-    without_pages = {"django.views.i18n"}
+    without_pages = {"django.views.i18n", "feedback.views.operations"}  # A redirect, and replies for monitors.
     assert public - without_pages <= set(TRANSLATED_VIEWS)
 
 
