@@ -59,7 +59,8 @@ class Editor:
     def fix_word(self, index: int, text: str) -> None:
         self._check_words((index, index + 1))
         marked, text = self.answer.words[index], " ".join(text.split())
-        self.review.word_fixes.filter(id=marked.fix_id).delete()
+        if marked.fix_id:
+            self.review.word_fixes.filter(id=marked.fix_id).delete()
         if text != (marked.word.text if marked.heard_as is None else marked.heard_as):
             self.review.word_fixes.create(start_s=marked.word.start_s, end_s=marked.word.end_s, text=text)
 

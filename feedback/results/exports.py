@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from django.db.models import Max
+from django.db.models import Count, Max
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -54,6 +54,7 @@ def class_by_learner(classroom: Classroom) -> Sheet:
     """A mark book: a row for each learner, and columns for each assignment."""
     trends = trends_of(classroom)
     provisional = _provisional(classroom)
+    prompt_counts = dict(classroom.assignments.annotate(count=Count("assigned")).values_list("id", "count"))
     headings = [_("Name"), _("User name"), _("Mean mark (%)"), _("Assignments answered")]
     for assignment in trends.assignments:
         headings += [f"{assignment.title}: {column}" for column in (_("Mark (%)"), _("Rating"), _("Note"))]
@@ -64,9 +65,11 @@ def class_by_learner(classroom: Classroom) -> Sheet:
             if result is None:
                 row += [None, None, _("No answer")]
                 continue
-            counts = {"answered": result.answered, "prompts": assignment.prompt_count}
+            counts = {"answered": result.answered, "prompts": prompt_counts[assignment.id]}
             notes = [
-                _("%(answered)s of %(prompts)s prompts") % counts if result.answered < assignment.prompt_count else "",
+                _("%(answered)s of %(prompts)s prompts") % counts
+                if result.answered < prompt_counts[assignment.id]
+                else "",
                 _("Provisional") if (trend.learner.id, assignment.id) in provisional else "",
             ]
             row += [_percent(result.mark), result.rating and round(result.rating, 2), "; ".join(filter(None, notes))]
@@ -132,7 +135,7 @@ def _marking(answer: MarkedAnswer) -> list[Value]:
 def _provisional(classroom: Classroom) -> set[tuple[object, object]]:
     counted = counting(Attempt.objects.filter(assignment__classroom=classroom))
     rows = counted.values_list("learner", "assignment", "analysis__flags", "review__is_finished")
-    return {(learner, assignment) for learner, assignment, *why in rows if is_provisional(*why)}
+    return {(learner, assignment) for learner, assignment, flags, reviewed in rows if is_provisional(flags, reviewed)}
 
 
 def _status(row: Row) -> str:

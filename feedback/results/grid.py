@@ -7,7 +7,7 @@ from hashlib import sha256
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Count, Q
+from django.db.models import Count, F, Q
 from django.utils.translation import gettext as _
 
 from feedback.counting import counting, mean_mark
@@ -123,7 +123,7 @@ def grid_of(assignment: Assignment, prompt: Prompt) -> Grid:
 
 def totals_of(assignment: Assignment) -> defaultdict[UUID, Total]:
     marks = defaultdict(list)
-    for learner, mark in counting(class_attempts(assignment)).values_list("learner", "mark"):
+    for learner, mark in counting(class_attempts(assignment)).values_list("learner", F("mark")):
         marks[learner].append(mark)
     return defaultdict(Total, {learner: Total(mean_mark(given), len(given)) for learner, given in marks.items()})
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from statistics import fmean
 
-from django.db.models import Avg, CharField, Count, QuerySet
+from django.db.models import Avg, CharField, Count
 from django.db.models.functions import Cast
 from django.utils import timezone
 
@@ -59,7 +59,7 @@ class LearnerTrend:
 
 @dataclass(frozen=True)
 class Trends:
-    assignments: list[Assignment]  # Annotated with `prompt_count`.
+    assignments: list[Assignment]
     learners: list[LearnerTrend]
 
     @property
@@ -67,12 +67,8 @@ class Trends:
         return [mean_mark(trend.marks[index] for trend in self.learners) for index in range(len(self.assignments))]
 
 
-def opened_assignments(classroom: Classroom) -> QuerySet[Assignment]:
-    return classroom.assignments.filter(opens_at__lte=timezone.now()).order_by("opens_at", "created_at")
-
-
 def trends_of(classroom: Classroom) -> Trends:
-    assignments = list(opened_assignments(classroom).annotate(prompt_count=Count("assigned")))
+    assignments = list(classroom.assignments.filter(opens_at__lte=timezone.now()).order_by("opens_at", "created_at"))
     results = _results(classroom)
     learners = [
         LearnerTrend(learner, [results[learner.id.int].get(assignment.id.int) for assignment in assignments])
