@@ -64,7 +64,7 @@ def extract(folder: Path) -> Path:
 
 
 def merge(catalogue: Path, template: Path) -> None:
-    merging = ["msgmerge", "--quiet", "--no-fuzzy-matching", catalogue, template]
+    merging = ["msgmerge", "--quiet", "--no-fuzzy-matching", str(catalogue), str(template)]
     merged = subprocess.run(merging, check=True, stdout=subprocess.PIPE).stdout
     subprocess.run(["msgattrib", "--no-obsolete", "--no-wrap", "-o", catalogue], input=merged, check=True)
 

@@ -42,7 +42,7 @@ def feedback_page(request: Request, attempt_id: UUID) -> HttpResponse:
         "shares": shares,
         "leaning": _leaning(shares),
         "has_listening_audio": copy.version.recorded_listening() is not None,
-        "has_teacher": own_assignments(request.user).filter(id=attempt.assignment_id).exists(),
+        "has_teacher": own_assignments(request.user).filter(attempts=attempt).exists(),
         "counts": _counts(attempt),
         "is_fresh": attempt.feedback_read_at is None,
     }

@@ -15,14 +15,11 @@ ATTEMPTS_A_PAGE = 15
 def progress(request: Request) -> HttpResponse:
     attempts = own_attempts(request.user).order_by("-created_at")
     page = Paginator(attempts.values_list("id", flat=True), ATTEMPTS_A_PAGE).get_page(request.GET.get("page"))
-    extras = {
-        "is_held": Case(When(held(request.user), then=True), default=False),
-        "coached": was_coached(),
-        "flags": F("analysis__flags"),
-    }
+    listed = attempts.filter(id__in=list(page)).select_related("review")
+    is_held = Case(When(held(request.user), then=True), default=False)
     context = {
         "page": page,
-        "attempts": attempts.filter(id__in=list(page)).select_related("review").annotate(**extras),
+        "attempts": listed.annotate(is_held=is_held, coached=was_coached(), flags=F("analysis__flags")),
         "progress": progress_of(request.user) if page.number == 1 else None,
     }
     return render(request, "learner/progress.html", context)
