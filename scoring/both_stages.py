@@ -23,7 +23,7 @@ class BothStages:
         self._settings = settings
 
     def analyse(self, prompt: Prompt, transcript: Transcript, samples: Samples | None) -> Analysis:
-        """`samples` is None for a typed answer. Nobody knows here what was shown, so repeating the sample is copying."""
+        """`samples` is None for a typed answer. The learner is taken to have been shown the sample."""
         if reason := why_unscorable(transcript):
             return Analysis(reason, transcript)
         first = analyse(prompt, transcript, self._detector, shown=[prompt.sample])

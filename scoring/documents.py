@@ -89,7 +89,7 @@ def _yaml_documents(source: str) -> Iterator[tuple[int, Value]]:
         if depth > MAX_DEPTH:
             raise InputError(TOO_DEEP)
         values = []
-        while not isinstance(event := next(events), yaml.CollectionEndEvent):
+        while isinstance(event := next(events), yaml.NodeEvent):
             values.append(value_of(event, depth))
         return values
 

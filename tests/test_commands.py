@@ -10,6 +10,7 @@ import pytest
 from django.core.management import call_command
 
 from scoring.errors import InputError
+from scoring.holistic.feature_sets import AUDIO, EVERY_FEATURE
 
 FIXTURES = Path(__file__).parent / "fixtures"
 PROMPT, ANSWER = FIXTURES / "bike-share.yaml", FIXTURES / "bike-share-answer.opus"
@@ -50,7 +51,8 @@ def test_analyse_marks_each_recording(silence):
     assert (bikes["verdict"], truck["verdict"]) == ("full", "missing")
     assert fee["verdict"] != "full"
     assert any("bicycles" in spoken["transcript"][start:end] for start, end in bikes["spans"])
-    assert len(spoken["features"]) == 17
+    assert spoken["features"].keys() == set(EVERY_FEATURE)
+    assert all(spoken["features"][name] is not None for name in AUDIO)
     assert spoken["features"]["stimulus_cosine.sample"] is None
     assert (silent["status"], silent["reason"], silent["transcript"]) == ("unscorable", "no_speech", "")
 

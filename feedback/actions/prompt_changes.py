@@ -49,7 +49,8 @@ def content_of(version: PromptVersion) -> PromptContent:
     prompt = version.prompt
     return PromptContent(
         id=prompt.slug,
-        **{name: getattr(prompt, name) for name in FILING} | {"tags": tuple(prompt.tags)},
+        tags=tuple(prompt.tags),
+        **{name: getattr(prompt, name) for name in FILING if name != "tags"},
         **{name: getattr(version, name) for name in MATERIALS},
         audio=stored_media(str(version.audio), version.audio_digest, version.audio_s),
         picture=stored_media(str(version.picture)),
@@ -81,7 +82,7 @@ def change_from_entry(entry: Entry, version: PromptVersion | None) -> Change:
         for point, old in zip(entry.content.key_points, _forerunners(entry.content, before), strict=True)
     )
     given = {name: getattr(entry.content, name) for name in entry.given}
-    return change_to(replace(before, **given | {"key_points": points}), version)
+    return change_to(replace(before, **given, key_points=points), version)
 
 
 def _point_of(wording: Wording) -> Point:

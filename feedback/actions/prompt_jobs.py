@@ -14,7 +14,8 @@ from feedback.queues import Queue, enqueue
 
 logger = logging.getLogger(__name__)
 
-Kind, State = PromptJob.Kind, PromptJob.State
+Kind = PromptJob.Kind
+State = PromptJob.State
 
 # Someone waits for the first three, and they are short, so they borrow the detector that is already loaded.
 KINDS = {

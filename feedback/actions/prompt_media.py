@@ -1,6 +1,5 @@
 """Storing prompts' audio and pictures. A file is named after its bytes, so versions and prompts share it."""
 
-
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 

@@ -67,6 +67,9 @@ def _filed(change: Change, owner: User | None, bank_edition: str) -> Prompt:
     prompt = change.version.prompt
     if not Prompt.objects.filter(id=prompt.id, revision=prompt.revision).update(revision=F("revision") + 1, **filing):
         raise ChangedMeanwhile
+    audio = str(change.version.audio)
+    if audio.endswith(UNCONVERTED_SUFFIX) and not prompt.versions.select_for_update().filter(audio=audio).first():
+        raise ChangedMeanwhile  # The worker has converted it, and deleted the file that this change refers to.
     return prompt
 
 
@@ -82,7 +85,8 @@ def _add_versions(changes: Sequence[tuple[Change, Prompt]]) -> None:
     outgoing.update(is_current=False)
     outgoing.exclude(id__in=kept).delete()
 
-    versions, key_points, wordings, narrations = [], [], [], []
+    versions, key_points, narrations = [], [], []
+    wordings: list[list[Wording]] = []
     for change, prompt in changes:
         old = change.version
         versions.append(version := _version(change.content, prompt, old.number + (old.id in kept) if old else 1))

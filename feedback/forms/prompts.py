@@ -151,7 +151,8 @@ class PromptForm(forms.Form):
 
     def _point(self, row: PointForm, index: int) -> Point:
         values = row.cleaned_data
-        return Point(**values | {"text": clean_point(values["text"], index), "weight": values["weight"] or 1.0})
+        text = clean_point(values["text"], index)
+        return Point(text, values["weight"] or 1.0, values["hint"], values["source"], values["identity"])
 
     def _check_sources(self, rows: list[PointForm]) -> None:
         texts = self.content().for_scoring()

@@ -14,37 +14,35 @@ from scoring.delivery.proficiency import (
     SHORT_SILENCE_S,
     acoustic_model_score,
     heard_fillers,
+    language_model_score,
     phone_duration_difference,
 )
 from scoring.delivery.silences import silences_s, sounds
 
 Array = NDArray[np.float32]
 
+PHONES = tuple(NATIVE_DURATIONS_MS)
+ALIGNED_MEASURES = 12
+
 
 @dataclass(frozen=True)
 class Description:
-    sound: Array  # The mean of the encoder's output.
-    variation: Array  # Its standard deviation.
-    word_sounds: Array  # Its mean over each word, with how well the word fits.
+    sound: Array  # The mean of the encoder's output, and then its standard deviation.
     measures: Array  # Timing, and how well the words fit. NaN for what needs an alignment, if there is none.
+    phone_sounds: NDArray[np.float16]  # The encoder's mean over each phone.
+    phones: NDArray[np.intp]  # Which of PHONES each should be.
 
 
 def describe(evidence: Evidence) -> Description:
     frames, speech = evidence.hearing.frames.astype(np.float32), evidence.phrase.speech
     spoken = _during(frames, speech[0][0], speech[-1][1])
-    words = evidence.alignment.words if evidence.alignment else ()
-    word_sounds = [
-        np.append(
-            _during(frames, word.start_s, word.end_s).mean(axis=0),
-            [np.log1p(-chance), np.exp(chance), acoustic_model_score(word.phones) or 0],
-        )
-        for word, chance in zip(words, evidence.hearing.word_log_chances, strict=False)
-    ]
+    phones = evidence.alignment.phones if evidence.alignment else []
+    phone_sounds = [_during(frames, phone.start_s, phone.end_s).mean(axis=0) for phone in phones]
     return Description(
-        sound=spoken.mean(axis=0),
-        variation=spoken.std(axis=0),
-        word_sounds=np.array(word_sounds, np.float32),
+        sound=np.concatenate([spoken.mean(axis=0), spoken.std(axis=0)]),
         measures=np.array([*_recognition(evidence), *_timing(evidence), *_pronunciation(evidence)], np.float32),
+        phone_sounds=np.array(phone_sounds, np.float16).reshape(len(phones), frames.shape[1]),
+        phones=np.array([PHONES.index(phone.name) for phone in phones], np.intp),
     )
 
 
@@ -53,10 +51,18 @@ def _during(frames: Array, start_s: float, end_s: float) -> Array:
     return frames[first : max(first + 1, round(end_s * POSITIONS_PER_S))]
 
 
-def _recognition(evidence: Evidence) -> list[float]:
+def _recognition(evidence: Evidence) -> list[float | None]:
+    """Whisper also doubts a word that is merely unusual, which the language model's score allows for."""
     logs = np.array(evidence.hearing.word_log_chances)
     surprises = np.log1p(-logs)
-    return [np.exp(logs).mean(), surprises.mean(), np.median(surprises), surprises.max(), np.log1p(-logs.mean())]
+    return [
+        np.exp(logs).mean(),
+        surprises.mean(),
+        np.median(surprises),
+        surprises.max(),
+        np.log1p(-logs.mean()),
+        language_model_score(" ".join(evidence.phrase.words)),
+    ]
 
 
 def _timing(evidence: Evidence) -> list[float]:
@@ -77,7 +83,7 @@ def _timing(evidence: Evidence) -> list[float]:
 def _pronunciation(evidence: Evidence) -> list[float | None]:
     alignment = evidence.alignment
     if alignment is None or not (phones := alignment.phones):
-        return [None] * 12
+        return [None] * ALIGNED_MEASURES
     durations_s = np.array([phone.duration_s for phone in phones])
     native_s = np.array([NATIVE_DURATIONS_MS[phone.name] for phone in phones]) / 1000
     stretches = np.log(durations_s / native_s)

@@ -47,7 +47,7 @@ class DeliveryMeter:
         features = proficiency_features(transcript.text, sounds(samples, transcript.speech), evidence)
         features[DELIVERY_ESTIMATE] = self._regressor.estimate(evidence) if self._regressor else None
         raised = {
-            Flag.NOT_ENGLISH: sounds_foreign(samples, transcript.speech, evidence, self._ear.english_chance),
+            Flag.NOT_ENGLISH: sounds_foreign(samples, transcript.speech, self._ear.english_chance),
             Flag.POOR_AUDIO: is_poor_audio(samples, transcript),
         }
         return Delivery(features, tuple(flag for flag, is_raised in raised.items() if is_raised))

@@ -5,22 +5,21 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from scoring.delivery.evidence import Evidence
 from scoring.speech.decoding import SAMPLE_RATE, Samples
 from scoring.speech.loudness import STEP_S, Levels, inside, levels_db
 from scoring.speech.transcript import Interval, Transcript
 
-LEAST_SIGNAL_TO_NOISE_DB = 15
-CLIPPED_SHARE = 0.02
+LEAST_SIGNAL_TO_NOISE_DB = 13
+CLIPPED_SHARE = 0.05
 CLIPPED_FROM = 0.9  # Of the largest samples. A codec ripples the flat tops.
 
 SYLLABLE_S = 0.1
 SHORTEST_SECOND_VOICE_S = 2.0  # Of speech: about the least that can earn a key point.
-SECOND_VOICE_BELOW_DB = 8.0
+SECOND_VOICE_BELOW_DB = 9.0
 
 LANGUAGE_WINDOW_S = 10
 MOST_LANGUAGE_WINDOWS = 4
-UNLIKELY_ENGLISH = 0.05
+UNLIKELY_ENGLISH = 0.05  # A strong accent can halve the chance, but another language all but removes it.
 
 
 def is_poor_audio(samples: Samples, transcript: Transcript) -> bool:
@@ -67,7 +66,6 @@ def english_chances(
 def sounds_foreign(
     samples: Samples,
     speech: Sequence[Interval],
-    evidence: Sequence[Evidence],
     english_chance: Callable[[Samples], float | None],
 ) -> bool:
     chances = english_chances(samples, speech, english_chance)

@@ -31,8 +31,8 @@ Table = NDArray[np.float64]  # An answer a row and a feature a column, with NaN 
 
 
 class Validation:
-    def __init__(self, answers: Sequence[RatedAnswer], top_score: float = MAX_SCORE) -> None:
-        self.answers, self._top_score = answers, top_score
+    def __init__(self, answers: Sequence[RatedAnswer]) -> None:
+        self.answers = answers
         self.given = np.array([answer.score for answer in answers], float)
         self.table = _table(answers, range(len(answers)))
         speakers = [answer.speaker for answer in answers]
@@ -80,7 +80,7 @@ class Validation:
             if len(rows) >= FEWEST_TO_FIT:
                 intercept, coefficients, means = _ridge(values[rows], self.given[rows])
                 predicted[held] = intercept + ((values[held] - means) * coefficients).sum(axis=1)
-        return np.clip(predicted, 0, self._top_score)
+        return np.clip(predicted, 0, MAX_SCORE)
 
 
 def content_models(answers: Iterable[RatedAnswer]) -> dict[str, ContentModel]:

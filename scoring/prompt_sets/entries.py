@@ -44,7 +44,7 @@ def entry_from(record: Record, find_media: MediaFinder) -> Entry:
     if not values.get("question"):
         cell = record.cells.get("question") or record.cell("question")
         raise cell.refusal("the question is empty. Each prompt needs one, and takes a single row of a table.")
-    given = frozenset(values) | {"key_points"}
+    given = frozenset(values)
     values.setdefault("title", content.title_from(values["question"]))
     if "id" not in values:
         values["id"] = _made_up_id(values)

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import timedelta
 
 import pytest
@@ -7,7 +8,10 @@ from django.utils import timezone
 from feedback.actions import leases, prompt_jobs, prompt_work
 from feedback.actions.attempts import start_attempt
 from feedback.actions.listenings import prepare_listening
+from feedback.actions.prompt_changes import content_of
 from feedback.actions.prompt_checks import marked_sample
+from feedback.actions.prompt_storing import ChangedMeanwhile
+from feedback.actions.prompts import save_prompt
 from feedback.marking import mark
 from feedback.models import Attempt, PromptJob, Review
 from scoring.speech import synthesis
@@ -148,3 +152,10 @@ def test_marking_again_applies_the_new_version_to_one_assignment_and_keeps_corre
     assert [Attempt.objects.get(id=attempt.id).coverage for attempt in attempts] == [1.0] + [0.5] * 5
     assert attempts[0].transcripts.get().analyses.count() == 2
     assert [point.wording.text for point in mark(Attempt.objects.get(id=elsewhere.id)).points] == KEY_POINTS
+
+
+def test_a_save_cannot_go_back_to_audio_that_has_just_been_converted(cast):
+    version = write(cast.teacher, audio=wav()).current_version()
+    do_jobs()
+    with pytest.raises(ChangedMeanwhile):
+        save_prompt(version, replace(content_of(version), question="Another?"))
