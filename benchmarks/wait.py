@@ -1,4 +1,4 @@
-"""One learner at a time speaks in real time. Ours: from Stop to feedback on the socket. The peer transcribes the file."""
+"""One learner at a time speaks in real time. Ours: Stop to feedback on the socket. The peer transcribes the file."""
 
 import time
 from argparse import ArgumentParser, Namespace

@@ -1,4 +1,4 @@
-"""A class speaks at once and stops together. Ours: from Stop to the last feedback. The peer transcribes all the files."""
+"""A class speaks at once and stops together. Ours: Stop to the last feedback. The peer transcribes all the files."""
 
 import statistics
 import time

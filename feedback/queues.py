@@ -45,7 +45,7 @@ if settings.REDIS_URL:
 else:
     folder = settings.DATA_DIR / "queue"
     app.conf.update(
-        broker_url="filesystem://",
+        broker_url="filesystem://localhost",  # Without a host, kombu logs a warning.
         broker_transport="feedback.broker:Transport",
         broker_transport_options={
             "data_folder_in": str(folder),

@@ -15,6 +15,8 @@ from scoring.holistic.feature_sets import AUDIO, EVERY_FEATURE
 FIXTURES = Path(__file__).parent / "fixtures"
 PROMPT, ANSWER = FIXTURES / "bike-share.yaml", FIXTURES / "bike-share-answer.opus"
 
+pytestmark = pytest.mark.django_db  # Where there is a database, `analyse` looks in it for the school's scoring model.
+
 
 def run(*arguments):
     output = io.StringIO()

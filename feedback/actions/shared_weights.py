@@ -84,7 +84,7 @@ def _fetch(published: SchoolWeights) -> None:
     with tempfile.TemporaryDirectory(dir=detector_dir(), prefix="fetching-") as name:
         fetched = Path(name)
         if published.archive:
-            with published.archive.open("rb") as file, zipfile.ZipFile(file) as archive:
+            with published.archive.open("rb") as packed, zipfile.ZipFile(packed) as archive:
                 archive.extractall(fetched)
         for file in [file for file in fetched.rglob("*") if file.is_file()]:
             target = detector_dir() / file.relative_to(fetched)

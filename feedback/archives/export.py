@@ -17,7 +17,7 @@ from feedback.archives.rows import as_lines
 from feedback.marking import mark
 from feedback.models import Attempt, Classroom, Prompt, User
 from feedback.ownership import Rows, file_names, with_dependants
-from scoring.tables.writing import Format, write_table
+from scoring.tables.writing import Format, Value, write_table
 
 CREDENTIALS = ("password", "digest", "join_code")
 HEADINGS = (
@@ -52,7 +52,7 @@ def _export(roots: Sequence[Rows], attempts: QuerySet[Attempt], file: IO[bytes])
                 add_stored_file(archive, name, FILES + name)
 
 
-def _readable(attempts: QuerySet[Attempt]) -> Iterator[list[object]]:
+def _readable(attempts: QuerySet[Attempt]) -> Iterator[list[Value]]:
     rows = Attempt.objects.filter(id__in=attempts.values("id")).spoken().with_marks().order_by("created_at")
     for attempt in rows.select_related("learner", "assignment", "version__prompt").iterator(chunk_size=200):
         answer, review = mark(attempt), getattr(attempt, "review", None)

@@ -23,7 +23,7 @@ def table_member(model: type[models.Model]) -> str:
 def models_after(migrations: Sequence[str]) -> list[type[models.Model]]:
     """The school's tables as these migrations leave them. Sessions are not among them."""
     loader = MigrationLoader(None, replace_migrations=False)
-    state = loader.project_state([(APP, name) for name in migrations])  # type: ignore[arg-type]
+    state = loader.project_state([(APP, name) for name in migrations])
     return list(state.apps.get_app_config(APP).get_models(include_auto_created=True))
 
 

@@ -30,7 +30,7 @@ def queue_figures() -> QueueFigures:
         attempt__state__in=[Attempt.State.DONE, Attempt.State.UNSCORABLE], attempt__stopped_at__gt=now - RECENT
     )
     times = recent.order_by("-pk").values_list("created_at", "attempt__stopped_at")[:MOST_TIMED]
-    waits = sorted((marked - stopped).total_seconds() for marked, stopped in times if marked >= stopped)
+    waits = sorted((marked - stopped).total_seconds() for marked, stopped in times if stopped and marked >= stopped)
     return QueueFigures(
         waiting=queued["count"],
         being_marked=Attempt.objects.filter(state=Attempt.State.ANALYSING).count(),

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from scoring.errors import InputError
 
 Samples = NDArray[np.float32]
+Packets = Iterator["av.Packet[av.AudioStream]"]
 
 SAMPLE_RATE = 16_000
 MAX_BYTES = 100 * 1024 * 1024
@@ -140,11 +141,11 @@ def _decoded(packet: "av.Packet[av.AudioStream]") -> list[av.AudioFrame]:
         return []
 
 
-def _duration_s(packet: av.Packet) -> float:
+def _duration_s(packet: "av.Packet[av.AudioStream]") -> float:
     return (packet.duration or 0) * float(packet.time_base or 0)
 
 
-def _skip(packets: Iterator[av.Packet], until_s: float) -> tuple[float, Iterator[av.Packet]]:
+def _skip(packets: Packets, until_s: float) -> tuple[float, Packets]:
     """The time passed over and the packets after it. A packet that does not state its length must be decoded."""
     skipped_s = 0.0
     for packet in packets:

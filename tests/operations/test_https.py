@@ -90,7 +90,9 @@ def assert_works_securely(link, root, data_dir):
         assert json.loads(connection.recv(60))["state"] == "recording"
     with pytest.raises(InvalidStatus):
         connect(address, origin="https://elsewhere.test", **options)
-    subprocess.run([*MANAGE, "check", "--deploy", "--fail-level=WARNING"], env=product_environment(data_dir), check=True)
+    subprocess.run(
+        [*MANAGE, "check", "--deploy", "--fail-level=WARNING"], env=product_environment(data_dir), check=True
+    )
 
 
 def test_a_certificate_is_the_only_setting_needed(tmp_path):
@@ -131,7 +133,9 @@ def test_a_stolen_local_authority_can_vouch_for_no_other_site(tmp_path, name, is
     assert "PRIVATE" not in (tmp_path / "root.pem").read_text()
     issuer = local_authority._load(tmp_path / "issuer.pem")
     claim = x509.IPAddress(local_authority.ip_address(name)) if name[0].isdigit() else x509.DNSName(name)
-    forged = local_authority._certify("Forged", issuer, local_authority.SERVER_LIFE, x509.SubjectAlternativeName([claim]))
+    forged = local_authority._certify(
+        "Forged", issuer, local_authority.SERVER_LIFE, x509.SubjectAlternativeName([claim])
+    )
     server = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     server.load_cert_chain(local_authority._save(tmp_path / "forged.pem", forged, issuer.certificate))
     client = ssl.create_default_context(cafile=tmp_path / "root.pem")
@@ -205,7 +209,8 @@ def test_a_browser_hands_in_an_answer_through_the_documented_proxy(tmp_path, lau
                     """async () => {
                         const { post } = await import("/static/js/server.js");
                         const take = `${location.pathname}takes/${crypto.randomUUID()}/`;
-                        return [(await post(`${take}chunks/0/`, "sound")).status, (await post(`${take}stop/1/`)).status];
+                        const chunk = await post(`${take}chunks/0/`, "sound");
+                        return [chunk.status, (await post(`${take}stop/1/`)).status];
                     }"""
                 )
                 assert statuses == [204, 204]

@@ -94,7 +94,9 @@ def png(side, rows=0):
         return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
 
     header = part(b"IHDR", struct.pack(">IIBBBBB", side, side, 8, 6, 0, 0, 0))
-    return b"\x89PNG\r\n\x1a\n" + header + part(b"IDAT", zlib.compress(bytes(rows * (4 * side + 1)))) + part(b"IEND", b"")
+    return (
+        b"\x89PNG\r\n\x1a\n" + header + part(b"IDAT", zlib.compress(bytes(rows * (4 * side + 1)))) + part(b"IEND", b"")
+    )
 
 
 def sound_with_a_vast_picture(path):
@@ -161,7 +163,10 @@ CASES = {
     "prompt-size.yaml": (sparse(MAX_TEXT_FILE_BYTES), "larger than"),
     "prompt-points.yaml": (lines("question: Why?\nkey_points:", "- Point {}", MAX_KEY_POINTS), "key points"),
     "picture-size": (sparse(media.MAX_PICTURE_BYTES), "larger than"),
-    "picture-pixels": (lambda path: path.write_bytes(png(int((TIMES * media.MAX_PICTURE_PIXELS) ** 0.5))), "megapixels"),
+    "picture-pixels": (
+        lambda path: path.write_bytes(png(int((TIMES * media.MAX_PICTURE_PIXELS) ** 0.5))),
+        "megapixels",
+    ),
     "answers-length": (answer(response="so " * (TIMES * MAX_ANSWER_CHARACTERS // 3)), "characters"),
     "answers-point": (answer(point="so " * (TIMES * MAX_KEY_POINT_CHARACTERS // 3)), "characters"),
 }

@@ -1,4 +1,5 @@
 import shutil
+from unittest.mock import Mock
 
 import pytest
 
@@ -28,14 +29,14 @@ def train(tensors):
 
 def test_weights_trained_on_any_host_reach_the_others_and_so_does_going_back(on_host, monkeypatch):
     monkeypatch.setattr(loaded, "_detectors", {})
-    monkeypatch.setattr(loaded, "load_detector", active_weights)
+    monkeypatch.setattr(loaded, "load_detector", lambda: Mock(weights=active_weights()))
     on_host("worker")
-    assert loaded.detector().folder == SHIPPED
+    assert loaded.detector().weights.folder == SHIPPED
     for trainer, tensors in (("first", b"one"), ("second", b"two"), ("first", b"three")):
         on_host(trainer)
         train(tensors)
         on_host("worker")
-        assert loaded.detector().tensors.read_bytes() == tensors
+        assert loaded.detector().weights.tensors.read_bytes() == tensors
         assert loaded.detector() is loaded.detector()
     assert (base_folder("adapted") / "model.safetensors").read_bytes() == b"an adapted base"
     assert len(all_files()) == SchoolWeights.objects.count() == 1
@@ -43,7 +44,7 @@ def test_weights_trained_on_any_host_reach_the_others_and_so_does_going_back(on_
     shutil.rmtree(school_folder())
     synchronise()
     on_host("second")
-    assert (loaded.detector().folder, all_files()) == (SHIPPED, {})
+    assert (loaded.detector().weights.folder, all_files()) == (SHIPPED, {})
 
 
 def test_a_fetch_that_is_cut_short_is_not_taken_for_a_choice(on_host, monkeypatch):

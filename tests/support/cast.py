@@ -42,7 +42,8 @@ def make_prompt(owner=None, key_points=KEY_POINTS, title="Bees on farms", **vers
     texts = {
         "question": "Explain why bees matter to farmers.",
         "reading": "Many crops depend on insects. As they feed, bees move pollen from one flower to the next.",
-        "listening": "Ada: Each spring, growers pay to borrow hives. Ben: And a jar of honey lasts for years. Wasps are hunters.",
+        "listening": "Ada: Each spring, growers pay to borrow hives. "
+        "Ben: And a jar of honey lasts for years. Wasps are hunters.",
         "sample": "As the sources explain, " + " ".join(key_points),
     }
     version = prompt.versions.create(**texts | version_fields)
