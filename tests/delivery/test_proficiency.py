@@ -23,7 +23,9 @@ def noise(duration_s, level=0.05):
 def evidence_of(phones, fillers=(), samples=None):
     samples = noise(4) if samples is None else samples
     fillers = tuple(AlignedWord(True, (Phone("AH", *times, 0),)) for times in fillers)
-    alignment = Alignment((AlignedWord(True, tuple(phones)), AlignedWord(False, (Phone("+SPN+", 3.8, 4, -999),))), fillers, ())
+    alignment = Alignment(
+        (AlignedWord(True, tuple(phones)), AlignedWord(False, (Phone("+SPN+", 3.8, 4, -999),))), fillers, ()
+    )
     return Evidence(Phrase(samples, ("a", "b"), ((0, 4),)), Hearing(np.zeros((200, 4), np.float16), (0, 0)), alignment)
 
 
@@ -46,7 +48,9 @@ def test_pauses_of_known_length_are_measured(noise_level):
 
 def test_disfluencies_are_written_and_heard_fillers_and_repeats():
     samples = np.concatenate([noise(3), noise(1, 0.001)])
-    evidence = evidence_of([Phone("AA", 0, 0.1, 0)], [(1, 1.3), (2, 2.1), (3.2, 3.7)], samples)  # Real, short, a breath.
+    evidence = evidence_of(
+        [Phone("AA", 0, 0.1, 0)], [(1, 1.3), (2, 2.1), (3.2, 3.7)], samples
+    )  # Real, short, a breath.
     assert proficiency.proficiency_features("um the the plan is good", [(0, 4)], [evidence])["disfluencies"] == 3 / 5
 
 
@@ -56,7 +60,9 @@ def test_pronunciation_features_skip_unknown_words():
     features = proficiency.proficiency_features("as Zzyzx", [(0, 4)], [evidence])
     assert features["acoustic_model_score"] == pytest.approx(-120 / 40)
     assert features["phone_duration_difference"] == pytest.approx((0.5 + 0.25) / 2)
-    assert proficiency.phone_duration_difference([Phone("AH", 0, 0.15, 0), Phone("Z", 0.15, 0.45, 0)]) == pytest.approx(0)
+    assert proficiency.phone_duration_difference([Phone("AH", 0, 0.15, 0), Phone("Z", 0.15, 0.45, 0)]) == pytest.approx(
+        0
+    )
 
 
 def test_stress_falls_on_long_or_loud_vowels():
@@ -73,7 +79,9 @@ def test_the_language_model_score_is_the_mean_log_chance_of_known_words():
     steps = [["the", "<s>"], ["united", "the", "<s>"], ["states", "united", "the"]]
     expected = sum(map(model.prob, steps)) * log(1.0001) / 3
     assert proficiency.language_model_score("The, um, United States zzqx.") == pytest.approx(expected)
-    assert proficiency.language_model_score("she does not agree") > proficiency.language_model_score("she not does agrees")
+    assert proficiency.language_model_score("she does not agree") > proficiency.language_model_score(
+        "she not does agrees"
+    )
     assert proficiency.language_model_score("zzqx") is None
 
 

@@ -55,8 +55,14 @@ def test_only_a_definition_is_copying():
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("My favourite food is pizza because my grandmother cooks it on Sundays with cheese and tomatoes.", ("off_topic",)),
-        ("La universidad quiere poner bicicletas para los estudiantes pero ella piensa que es mala idea.", ("not_english",)),
+        (
+            "My favourite food is pizza because my grandmother cooks it on Sundays with cheese and tomatoes.",
+            ("off_topic",),
+        ),
+        (
+            "La universidad quiere poner bicicletas para los estudiantes pero ella piensa que es mala idea.",
+            ("not_english",),
+        ),
         ("I am sorry, I do not know what to say.", ()),
     ],
 )
