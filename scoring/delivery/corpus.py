@@ -1,6 +1,7 @@
 """Expert-scored sentences laid out as speechocean762 is, and a cache of what the models make of them."""
 
 import json
+import random
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
@@ -21,6 +22,7 @@ from scoring.speech.decoding import SAMPLE_RATE, decode
 from scoring.speech.voice_activity import find_speech
 
 ASPECTS = ("accuracy", "fluency", "prosodic", "total")
+TOTAL = ASPECTS.index("total")
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,10 @@ class Utterance:
     text: str
     scores: tuple[float, ...]  # In the order of ASPECTS.
     word_accuracies: tuple[float, ...]  # Empty where words were not scored.
+
+    @property
+    def total(self) -> float:
+        return self.scores[TOTAL]
 
 
 def read_split(folder: Path, split: str) -> list[Utterance]:
@@ -51,6 +57,22 @@ def read_split(folder: Path, split: str) -> list[Utterance]:
         ]
     except (OSError, ValueError, KeyError) as error:
         raise InputError(f"{path} is not a split of speechocean762, as docs/features.md describes: {error}") from error
+
+
+def by_speaker(utterances: Sequence[Utterance]) -> dict[str, list[Utterance]]:
+    speakers: dict[str, list[Utterance]] = {}
+    for utterance in utterances:
+        speakers.setdefault(utterance.speaker, []).append(utterance)
+    return speakers
+
+
+def some_of_each(utterances: Sequence[Utterance], most: int | None) -> list[Utterance]:
+    """Up to `most` of each speaker's sentences. The draw is seeded, and a larger one includes a smaller."""
+    return [
+        utterance
+        for speaker, own in by_speaker(utterances).items()
+        for utterance in random.Random(speaker).sample(own, len(own))[:most]
+    ]
 
 
 class Examiner:
