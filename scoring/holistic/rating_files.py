@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -45,6 +46,7 @@ class Rating:
 class RatingFile:
     ratings: tuple[Rating, ...]
     unscored_rows: tuple[int, ...]
+    unused_columns: tuple[str, ...]
 
 
 def read_ratings(path: Path, group_by: Sequence[str] = ()) -> RatingFile:
@@ -64,7 +66,11 @@ def read_ratings(path: Path, group_by: Sequence[str] = ()) -> RatingFile:
         except InputError as error:
             problems.append(f"Row {row.number}: {error}")
     raise_problems(problems)
-    return RatingFile(tuple(ratings), tuple(sorted({row.number for row in table.rows} - {r.row for r in ratings})))
+    return RatingFile(
+        tuple(ratings),
+        unscored_rows=tuple(sorted({row.number for row in table.rows} - {rating.row for rating in ratings})),
+        unused_columns=tuple(heading for heading in table.other_headings if heading not in spellings),
+    )
 
 
 def raise_problems(problems: Sequence[str]) -> None:
@@ -74,7 +80,8 @@ def raise_problems(problems: Sequence[str]) -> None:
 
 
 def folded(name: str) -> str:
-    return " ".join(name.casefold().split())
+    """However it was typed. Two spellings would split a group, or let a speaker's answers score each other."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".\0 ") or name.strip()
 
 
 def _rating(row: Row, folder: Path, groups: Mapping[str, str]) -> Rating:

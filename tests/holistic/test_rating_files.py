@@ -36,6 +36,15 @@ def test_a_table_as_a_teacher_keeps_it(read, tmp_path):
     assert [rating.groups for rating in found.ratings] == [{"First language": "Korean"}] * 3
 
 
+def test_other_spellings_are_one_speaker_and_one_group_and_unused_columns_are_named(read):
+    found = read(
+        "speaker,text,score,L1,Note\n"
+        "Zoë,Bees,1,Thai,a\nZoe\u0308,Bees,2,Thai.,b\nZoë.,Bees,3,\uff34hai,c\nBen,Bees,3,Polish,d\n"
+    )
+    assert [(r.speaker, r.groups) for r in found.ratings[:3]] == [("zoë", {"L1": "Thai"})] * 3
+    assert found.unused_columns == ("Note",)
+
+
 def test_a_workbook_reads_as_its_csv_does(read):
     table = (["speaker", "transcript", "score"], [["a", "Bees fly, mostly.", 3], ["b", "=bees", 2.5]])
     assert read(write_table(*table, Format.XLSX)) == read(write_table(*table, Format.CSV))

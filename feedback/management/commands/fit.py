@@ -59,6 +59,9 @@ class Command(BaseCommand):
         found = read_ratings(file, group_by)
         if found.unscored_rows:
             self.stderr.write(f"Rows without a score are left out: {', '.join(map(str, found.unscored_rows))}.")
+        if found.unused_columns and not group_by:
+            names = ", ".join(f"“{heading}”" for heading in found.unused_columns)
+            self.stderr.write(f"These columns are not used: {names}. Name one with --group to group by it.")
         return found.ratings
 
     def _analyse(self, ratings: tuple[Rating, ...], prompts: Path | None) -> list[RatedAnswer]:
