@@ -15,14 +15,12 @@ from scoring.delivery.alignment import AlignedWord, Alignment, Phone
 from scoring.delivery.evidence import Evidence, Hearing
 from scoring.delivery.meter import DeliveryMeter
 from scoring.delivery.phrases import Phrase
+from scoring.delivery.regressor import ASPECTS, TOTAL
 from scoring.errors import InputError
 from scoring.features.words import words_of
 from scoring.model_store import ModelSettings
 from scoring.speech.decoding import SAMPLE_RATE, decode
 from scoring.speech.voice_activity import find_speech
-
-ASPECTS = ("accuracy", "fluency", "prosodic", "total")
-TOTAL = ASPECTS.index("total")
 
 
 @dataclass(frozen=True)
@@ -79,7 +77,8 @@ class Examiner:
     """Examines each sentence alone, so that none is helped by its speaker's others. With a cache, it resumes."""
 
     def __init__(self, settings: ModelSettings, cache: Path | None = None) -> None:
-        self._settings, self._cache = settings, cache
+        self._settings = settings
+        self._cache = cache and cache / settings.whisper_model.strip("/").replace("/", "--")
 
     def examine(self, utterances: Sequence[Utterance]) -> Iterator[Evidence]:
         for utterance in tqdm(utterances, unit="sentence", mininterval=5):

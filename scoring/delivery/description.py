@@ -31,18 +31,21 @@ class Description:
     measures: Array  # Timing, and how well the words fit. NaN for what needs an alignment, if there is none.
     phone_sounds: NDArray[np.float16]  # The encoder's mean over each phone.
     phones: NDArray[np.intp]  # Which of PHONES each should be.
+    phone_words: NDArray[np.intp]  # Which of the phrase's words each is in.
 
 
 def describe(evidence: Evidence) -> Description:
     frames, speech = evidence.hearing.frames.astype(np.float32), evidence.phrase.speech
     spoken = _during(frames, speech[0][0], speech[-1][1])
     phones = evidence.alignment.phones if evidence.alignment else []
+    words = evidence.alignment.words if evidence.alignment else ()
     phone_sounds = [_during(frames, phone.start_s, phone.end_s).mean(axis=0) for phone in phones]
     return Description(
         sound=np.concatenate([spoken.mean(axis=0), spoken.std(axis=0)]),
         measures=np.array([*_recognition(evidence), *_timing(evidence), *_pronunciation(evidence)], np.float32),
         phone_sounds=np.array(phone_sounds, np.float16).reshape(len(phones), frames.shape[1]),
         phones=np.array([PHONES.index(phone.name) for phone in phones], np.intp),
+        phone_words=np.array([at for at, word in enumerate(words) if word.known for _ in word.phones], np.intp),
     )
 
 
