@@ -24,9 +24,7 @@ class Phone:
     name: str
     start_s: float
     end_s: float
-    log_score: (
-        float  # Natural log of its likelihood over that of the best-fitting candidate in each frame; at most zero.
-    )
+    log_score: float  # Natural log of its likelihood over the best-fitting candidate's in each frame; at most zero.
 
     @property
     def duration_s(self) -> float:
@@ -94,7 +92,8 @@ class Aligner:
 
     def _read(self) -> Alignment:
         nats = self._decoder.logmath.log_to_ln(SCORE_SHIFT)
-        words, fillers, gaps = [], [], []
+        words, fillers = [], []
+        gaps: list[Phone] = []
         for entry in self._decoder.get_alignment() or ():
             phones = tuple(
                 Phone(phone.name, phone.start * FRAME_S, (phone.start + phone.duration) * FRAME_S, phone.score * nats)

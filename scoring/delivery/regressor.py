@@ -77,7 +77,8 @@ class Kernel:
     average: Matrix
 
     def __call__(self, scaled: Matrix) -> Matrix:
-        return (self.average + np.hstack([nearness(scaled, self.centres), scaled]) @ self.weights).clip(0, TOP_SCORE)
+        terms = np.hstack([nearness(scaled, self.centres), scaled])
+        return np.asarray(np.clip(self.average + terms @ self.weights, 0, TOP_SCORE))
 
 
 @dataclass(frozen=True)

@@ -80,7 +80,7 @@ class Validation:
             if len(rows) >= FEWEST_TO_FIT:
                 intercept, coefficients, means = _ridge(values[rows], self.given[rows])
                 predicted[held] = intercept + ((values[held] - means) * coefficients).sum(axis=1)
-        return np.clip(predicted, 0, MAX_SCORE)
+        return np.asarray(np.clip(predicted, 0, MAX_SCORE))
 
 
 def content_models(answers: Iterable[RatedAnswer]) -> dict[str, ContentModel]:
