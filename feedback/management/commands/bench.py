@@ -6,7 +6,10 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
-NAMES = ("wait", "class", "file", "memory", "pages", "faults", "delivery", "detector", "word_errors", "dense")
+NAMES = (
+    *("wait", "class", "file", "memory", "pages", "faults"),
+    *("delivery", "detector", "word_errors", "dense", "content", "fillers", "flags"),
+)
 MODULES = {"class": "whole_class"}  # Where the name cannot be a module's.
 
 
