@@ -18,12 +18,14 @@ from scoring.keypoints.findings import Detector
 from scoring.model_store import usable_cores
 from scoring.pipeline import analyse
 from scoring.speech.decoding import SAMPLE_RATE, decode
-from scoring.speech.transcriber import Job, Transcriber, needed_from_s
+from scoring.speech.transcriber import Job, Load, Transcriber, needed_from_s
 from scoring.speech.transcript import Transcript
 
 logger = logging.getLogger(__name__)
 
 BATCH = 4  # Learners heard together. More is cheaper for each, but keeps the first of them waiting.
+CROWDED_BATCH = 8
+CROWD_PER_CORE = 10
 TEST_OVERRUN_S = 2  # A test's recording is cut this long after its time is up.
 
 
@@ -41,7 +43,7 @@ def work_on_answers(transcriber: Transcriber, detector: Detector) -> None:
                     leases.give_up(leases.still_held(attempt))
                     ask_for_work()
     else:
-        _draft(transcriber)
+        _draft(transcriber, detector)
 
 
 def sweep() -> None:
@@ -65,17 +67,31 @@ def _mark(attempts: Sequence[Attempt], transcriber: Transcriber, detector: Detec
         analyses.finish(attempt, result, transcriber.name, detector.name)
 
 
-def _draft(transcriber: Transcriber) -> None:
-    drafting = Attempt.objects.speaking().count() <= usable_cores()
-    jobs = {}
-    for attempt in _behind().select_related("assignment").order_by(F("drafted_at").asc(nulls_first=True))[:BATCH]:
+def _draft(transcriber: Transcriber, detector: Detector) -> None:
+    load, jobs = _load(), {}
+    longest_unheard = _behind().select_related("assignment").order_by(F("drafted_at").asc(nulls_first=True))
+    for attempt in longest_unheard[: CROWDED_BATCH if load is Load.CROWDED else BATCH]:
         if not _behind().filter(id=attempt.id).update(drafted_at=timezone.now()):
             continue
         with suppress(InputError):  # Too little has arrived to be audio yet.
-            jobs[attempt] = replace(_job(attempt), still_speaking=True, drafting=drafting)
+            jobs[attempt] = replace(_job(attempt), still_speaking=True, load=load)
     for attempt, draft in zip(jobs, transcriber.transcribe(list(jobs.values())), strict=True):
         if draft != jobs[attempt].earlier:
             Attempt.objects.filter(id=attempt.id).update(draft_transcript=draft.as_json())
+        if load is Load.LIGHT and _has_stayed_silent(jobs[attempt].earlier, draft):
+            # The detector remembers, so if the learner has finished, nothing is left to do at Stop.
+            analyse(attempt.version.for_scoring(), draft, detector)
+
+
+def _has_stayed_silent(earlier: Transcript, draft: Transcript) -> bool:
+    return draft.heard_until_s > earlier.heard_until_s and draft.speech == earlier.speech
+
+
+def _load() -> Load:
+    speakers_per_core = Attempt.objects.speaking().count() / usable_cores()
+    if speakers_per_core <= 1:
+        return Load.LIGHT
+    return Load.BUSY if speakers_per_core <= CROWD_PER_CORE else Load.CROWDED
 
 
 def _behind() -> QuerySet[Attempt]:

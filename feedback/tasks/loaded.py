@@ -7,6 +7,7 @@ from feedback.actions import shared_weights
 from scoring.delivery.meter import DeliveryMeter, Meter
 from scoring.keypoints.detector import load_detector
 from scoring.keypoints.findings import Detector
+from scoring.keypoints.remembering import RememberingDetector
 from scoring.model_store import ModelSettings
 from scoring.speech.transcriber import Transcriber
 
@@ -26,7 +27,7 @@ def detector() -> Detector:
     digest = shared_weights.synchronise()
     if digest not in _detectors:
         _detectors.clear()  # One in memory at a time.
-        _detectors[digest] = load_detector()
+        _detectors[digest] = RememberingDetector(load_detector())
         _detectors[digest].detect("", ["Warm", "up."], ["The first pass is slow."])
     return _detectors[digest]
 

@@ -111,7 +111,9 @@ def _load(folder: Path, lanes: int, threads: int) -> Whisper:
 
 
 def _batches(clips: Sequence[Samples], lanes: int) -> list[list[int]]:
-    """Indices of clips of like length, in as many batches as keep every lane busy."""
+    """Indices of clips of like length, in batches of like cost, and enough of them to keep every lane busy."""
     count = min(len(clips), lanes * math.ceil(len(clips) / (lanes * LARGEST_BATCH)))
-    batches = np.array_split(np.argsort([len(clip) for clip in clips]), count)
-    return [batch.tolist() for batch in reversed(batches)]  # The slowest starts first.
+    order = np.argsort([len(clip) for clip in clips])
+    costs = np.maximum([len(clips[index]) for index in order], SHORTEST_CONTEXT_S * SAMPLE_RATE)
+    places = (costs.cumsum() - costs / 2) * count // costs.sum()
+    return [order[places == place].tolist() for place in reversed(np.unique(places))]

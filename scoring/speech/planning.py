@@ -6,6 +6,7 @@ at the end. So each few seconds of speech are drafted, and the drafts are later 
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from enum import Enum, auto
 
 from scoring.speech.decoding import SAMPLE_RATE, Samples
 from scoring.speech.stretches import MARGIN_S, Stretch, cut_into_stretches, quietest_moment_s, total_s
@@ -14,12 +15,19 @@ from scoring.speech.voice_activity import FRAME_S, SHORTEST_PAUSE_S, WARM_UP_S, 
 
 # A minute is settled twice, the second time well before its end, so that Stop seldom waits behind it.
 SETTLE_AFTER_S = 22.0
+CROWDED_SETTLE_AFTER_S = 10.0
 # A stretch is finished by a pause that follows enough speech: (speech_s, pause_s).
 FINISHING_PAUSES = ((4.0, 0.4), (7.0, SHORTEST_PAUSE_S))
 PERHAPS_ENDED_S = 1.5  # After this much silence anything is worth hearing, as Stop may come next.
 LONGEST_WAIT_FOR_A_PAUSE_S = 12.0
 UNCERTAIN_END_S = 0.3  # A word may be beginning here that cannot be told from silence yet.
 FRAGMENT_S = 1.2  # Less speech than this is misheard alone, so the draft before it is heard again with it.
+
+
+class Load(Enum):
+    LIGHT = auto()  # There is time for drafts.
+    BUSY = auto()  # It is better to hear everyone once.
+    CROWDED = auto()  # The machine will fall behind, so it starts early. Stretches lengthen as it does.
 
 
 @dataclass(frozen=True)
@@ -40,10 +48,12 @@ def plan_to_end(samples: Samples, earlier: Transcript) -> Plan:
     return _plan(samples, earlier, speech, (from_s, len(samples) / SAMPLE_RATE), drafts_from_s=())
 
 
-def plan_ahead(samples: Samples, earlier: Transcript, *, drafting: bool) -> Plan:
+def plan_ahead(samples: Samples, earlier: Transcript, load: Load) -> Plan:
+    drafting = load is Load.LIGHT
+    settle_after_s = CROWDED_SETTLE_AFTER_S if load is Load.CROWDED else SETTLE_AFTER_S
     duration_s = len(samples) / SAMPLE_RATE
     unsettled_from_s = _unsettled_from_s(earlier)
-    if not drafting and duration_s - unsettled_from_s < SETTLE_AFTER_S:
+    if not drafting and duration_s - unsettled_from_s < settle_after_s:
         return Plan(earlier)
     speech = find_speech(samples, earlier.heard_until_s)
     if not speech:
@@ -53,7 +63,7 @@ def plan_ahead(samples: Samples, earlier: Transcript, *, drafting: bool) -> Plan
     if until_s is None:
         return Plan(earlier)
     speech = [(start_s, min(end_s, until_s)) for start_s, end_s in speech if start_s < until_s]
-    if until_s - unsettled_from_s >= SETTLE_AFTER_S:
+    if until_s - unsettled_from_s >= settle_after_s:
         return _plan(samples, earlier, speech, (unsettled_from_s, until_s), drafts_from_s=())
     if not drafting:
         return Plan(earlier)

@@ -8,11 +8,11 @@ import numpy as np
 from scoring.model_store import ModelSettings
 from scoring.speech.decoding import SAMPLE_RATE, Samples
 from scoring.speech.engines import Engine, download_recogniser, load_engine
-from scoring.speech.planning import needed_from_s, plan_ahead, plan_to_end
+from scoring.speech.planning import Load, needed_from_s, plan_ahead, plan_to_end
 from scoring.speech.transcript import Transcript
 from scoring.speech.voice_activity import find_speech
 
-__all__ = ["Job", "Transcriber", "download_recogniser", "needed_from_s"]
+__all__ = ["Job", "Load", "Transcriber", "download_recogniser", "needed_from_s"]
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class Job:
     samples: Samples  # The recording so far, from its beginning.
     earlier: Transcript = field(default_factory=Transcript)  # The last result for the same recording.
     still_speaking: bool = False
-    drafting: bool = True  # Drafts are heard twice. When many are speaking, it is better to hear everyone once.
+    load: Load = Load.LIGHT
 
 
 class Transcriber:
@@ -44,7 +44,7 @@ class Transcriber:
     def transcribe(self, jobs: Sequence[Job]) -> list[Transcript]:
         """Each job's earlier transcript, carried on as far as it can be. All their stretches are heard together."""
         plans = [
-            plan_ahead(job.samples, job.earlier, drafting=job.drafting)
+            plan_ahead(job.samples, job.earlier, job.load)
             if job.still_speaking
             else plan_to_end(job.samples, job.earlier)
             for job in jobs

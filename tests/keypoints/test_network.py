@@ -73,6 +73,17 @@ def test_eight_bits_stay_close_for_every_token_whatever_its_size():
     assert errors.min() > 0 and errors.max() < 0.02
 
 
+@pytest.mark.skipif(not can_quantise(), reason="needs an x86 processor with AVX2")
+def test_an_outlier_does_not_drown_the_other_inputs_of_a_narrowing_layer():
+    torch.manual_seed(0)
+    layers = torch.nn.Sequential(torch.nn.Linear(1024, 256))
+    states = torch.randn(3, 1024)
+    states[:, 0] = 60
+    exact = layers(states)
+    quantise(layers)
+    assert 0 < (layers(states) - exact).norm() / exact.norm() < 0.02
+
+
 def test_tokens_belong_to_the_term_that_they_end_in():
     assert term_membership(("ab", "c", "de"), torch.tensor([1, 2, 4, 7])).tolist() == [
         [1, 1, 0, 0],

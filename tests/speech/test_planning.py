@@ -9,7 +9,7 @@ import pytest
 
 from scoring.speech import planning
 from scoring.speech.decoding import SAMPLE_RATE
-from scoring.speech.transcriber import Job, Transcriber, needed_from_s
+from scoring.speech.transcriber import Job, Load, Transcriber, needed_from_s
 from scoring.speech.transcript import Transcript, Word
 from scoring.speech.voice_activity import FRAME, voiced_intervals
 
@@ -61,10 +61,10 @@ def only_needed(samples, earlier):
     return np.where(np.arange(len(samples)) < needed_from_s(earlier) * SAMPLE_RATE, 0, samples)
 
 
-def follow(engine, samples, every_s=1, drafting=True):
+def follow(engine, samples, every_s=1, load=Load.LIGHT):
     earlier = Transcript()
     for end in range(every_s * SAMPLE_RATE, len(samples) + 1, every_s * SAMPLE_RATE):
-        job = Job(only_needed(samples[:end], earlier), earlier, still_speaking=True, drafting=drafting)
+        job = Job(only_needed(samples[:end], earlier), earlier, still_speaking=True, load=load)
         [earlier] = Transcriber(engine).transcribe([job])
         earlier = Transcript.from_json(json.loads(json.dumps(earlier.as_json())))
     return earlier
@@ -76,12 +76,14 @@ def finish(engine, samples, earlier):
 
 
 @pytest.mark.parametrize("seed", range(6))
-@pytest.mark.parametrize(("every_s", "drafting"), [(1, True), (7, True), (3, False), (1000, True)])
-def test_every_word_is_kept_once_and_in_its_place_however_often_we_listen(engine, seed, every_s, drafting):
+@pytest.mark.parametrize(
+    ("every_s", "load"), [(1, Load.LIGHT), (7, Load.LIGHT), (3, Load.BUSY), (2, Load.CROWDED), (1000, Load.LIGHT)]
+)
+def test_every_word_is_kept_once_and_in_its_place_however_often_we_listen(engine, seed, every_s, load):
     chance = random.Random(seed)
     pauses_s = chance.choices([0.05, 0.25, 0.6, 2, 9], weights=[60, 8, 8, 2, 0.5], k=110)
     samples = recording(pauses_s)
-    transcript = finish(engine, samples, follow(engine, samples, every_s, drafting))
+    transcript = finish(engine, samples, follow(engine, samples, every_s, load))
     expected = list(bursts(samples))
     assert [word.text for word in transcript.words] == [word.text for word in expected]
     assert [word.start_s for word in transcript.words] == pytest.approx([word.start_s for word in expected], abs=0.01)
@@ -117,8 +119,13 @@ def test_drafts_are_heard_again_as_one_long_stretch_unless_the_machine_is_busy(e
     follow(engine, samples)
     assert [length_s > 20 for length_s in engine.heard_s[:4]] == [False, False, False, True]
     engine.heard_s.clear()
-    follow(engine, samples, drafting=False)
+    follow(engine, samples, load=Load.BUSY)
     assert [length_s > 20 for length_s in engine.heard_s] == [True]
+
+
+def test_a_crowd_is_heard_early_and_only_once(engine):
+    follow(engine, recording(SENTENCES)[: 30 * SAMPLE_RATE], load=Load.CROWDED)
+    assert [10 < length_s < 15 for length_s in engine.heard_s] == [True, True]
 
 
 def test_silence_is_never_sent_to_whisper(engine):

@@ -1,5 +1,6 @@
 import uuid
 from datetime import timedelta
+from unittest.mock import Mock
 
 import pytest
 from django.utils import timezone
@@ -8,7 +9,9 @@ from feedback.actions import analyses, leases, recordings
 from feedback.actions.answering import sweep, work_on_answers
 from feedback.actions.attempts import start_attempt
 from feedback.models import Attempt
+from scoring.keypoints.remembering import RememberingDetector
 from scoring.pipeline import analyse
+from scoring.speech.transcriber import Load
 from tests.support.cast import FULL_ANSWER, MIXED_ANSWER, answer, hand_in, make_assignment, make_prompt, signed_in
 from tests.support.doubles import SPOKEN_ANSWER, FixedTranscriber, QuotingDetector, timed, work
 
@@ -114,10 +117,27 @@ def test_each_waiting_learner_sees_their_place(cast):
     assert statuses == [{"state": "queued", "place": 1}, {"state": "queued", "place": 2}]
 
 
-def test_nobody_gets_drafts_when_more_are_speaking_than_there_are_cores(cast, monkeypatch):
+def test_the_load_goes_by_how_many_are_speaking_for_each_core(cast, monkeypatch):
+    monkeypatch.setattr("feedback.actions.answering.CROWD_PER_CORE", 2)
     monkeypatch.setattr("feedback.actions.answering.usable_cores", lambda: 1)
     transcriber = FixedTranscriber(MIXED_ANSWER)
-    for learner in (cast.learner, cast.classmate):
+    for learner in (cast.learner, cast.classmate, cast.teacher):
         speaking(learner, cast.prompt)
         work_on_answers(transcriber, QuotingDetector())
-    assert [job.drafting for job in transcriber.jobs] == [True, False]
+    assert [job.load for job in transcriber.jobs] == [Load.LIGHT, Load.BUSY, Load.CROWDED]
+
+
+@pytest.mark.parametrize(
+    ("heard_at_stop", "passes"), [(MIXED_ANSWER, 1), (FULL_ANSWER, 2)], ids=["finished", "went on"]
+)
+def test_a_learner_who_stays_silent_is_marked_ahead(cast, heard_at_stop, passes):
+    detector = Mock(wraps=QuotingDetector())
+    detector.name = "counted"
+    remembering, attempt = RememberingDetector(detector), speaking(cast.learner, cast.prompt)
+    Attempt.objects.update(draft_transcript=timed(MIXED_ANSWER, duration_s=1).as_json())
+    work_on_answers(FixedTranscriber(MIXED_ANSWER), remembering)
+    assert detector.detect.call_count == 1
+    recordings.stop(attempt, attempt.take, 1)
+    work_on_answers(FixedTranscriber(heard_at_stop), remembering)
+    assert detector.detect.call_count == passes
+    assert fresh(attempt).coverage == answer(cast.classmate, cast.prompt, text=heard_at_stop).coverage
