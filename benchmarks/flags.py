@@ -39,22 +39,24 @@ def run(options: Namespace) -> dict[str, Any]:
     settings, recordings = ModelSettings.from_environment(), read_recordings(options.data, options.limit)
     ear, transcriber = Ear(settings.whisper_model, usable_cores()), Transcriber.load(settings)
     voices = [decode(recording.webm) for recording in recordings]
-    result: dict[str, Any] = {
-        "alone": {"recordings": len(voices), "poor_audio": sum(map(_is_poor, voices))} | _foreign(voices, ear)
-    }
+
+    def transcribe(samples: Samples) -> Transcript:
+        return transcriber.transcribe([Job(samples)])[0]
+
+    poor = sum(is_poor_audio(voice, transcribe(voice)) for voice in voices)
+    result: dict[str, Any] = {"alone": {"recordings": len(voices), "poor_audio": poor} | _foreign(voices, ear)}
     if options.accents:
         weakest = list(_weakest(read_split(options.accents, "train")))
         result["strong accents"] = {"recordings": len(weakest)} | _foreign(weakest, ear)
     for name, from_s in NEIGHBOUR_FROM_S.items():
         for below_db in BELOW_DB:
             rooms = [_with_neighbour(voice, from_s, below_db) for voice in voices]
-            result[f"{name}, {below_db} dB down"] = _outcomes(
-                rooms, recordings, lambda room: transcriber.transcribe([Job(room)])[0].text
-            )
+            result[f"{name}, {below_db} dB down"] = _outcomes(rooms, recordings, transcribe)
     return result
 
 
-def _is_poor(samples: Samples) -> bool:
+def _is_poor_without_words(samples: Samples) -> bool:
+    """Words can only add a reason, so such a recording need not be transcribed."""
     return is_poor_audio(samples, Transcript(speech=tuple(find_speech(samples))))
 
 
@@ -69,7 +71,8 @@ def _weakest(utterances: Sequence[Utterance]) -> Iterator[Samples]:
 
 
 def _with_neighbour(voice: Samples, from_s: int, below_db: int) -> Samples:
-    own, other = voice[: LEARNER_S * SAMPLE_RATE], decode(NEIGHBOUR)
+    """From the end of the recording, because the flag's limits were set on the beginnings."""
+    own, other = voice[-LEARNER_S * SAMPLE_RATE :], decode(NEIGHBOUR)
     other = np.pad(other * 10 ** ((_level_db(own) - _level_db(other) - below_db) / 20), (from_s * SAMPLE_RATE, 0))
     length = max(len(own), len(other))
     return (np.pad(own, (0, length - len(own))) + np.pad(other, (0, length - len(other)))).astype(np.float32)
@@ -82,15 +85,15 @@ def _level_db(samples: Samples) -> float:
 
 
 def _outcomes(
-    rooms: Sequence[Samples], recordings: Sequence[Recording], transcribe: Callable[[Samples], str]
+    rooms: Sequence[Samples], recordings: Sequence[Recording], transcribe: Callable[[Samples], Transcript]
 ) -> dict[str, int]:
     """An answer is `missed` if it has no flag, and enough of the neighbour's words to earn a key point."""
     theirs = set(content_words(NEIGHBOUR.with_suffix(".txt").read_text()))
     outcomes = Counter(flagged=0, unheard=0, missed=0)
     for room, recording in zip(rooms, recordings, strict=True):
-        if _is_poor(room):
+        if _is_poor_without_words(room) or is_poor_audio(room, transcript := transcribe(room)):
             outcomes["flagged"] += 1
         else:
-            borrowed = theirs.intersection(content_words(transcribe(room))).difference(content_words(recording.text))
+            borrowed = theirs.intersection(content_words(transcript.text)).difference(content_words(recording.text))
             outcomes["missed" if len(borrowed) >= ENOUGH_FOR_CREDIT else "unheard"] += 1
     return dict(outcomes)

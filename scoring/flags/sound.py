@@ -6,8 +6,8 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from scoring.speech.decoding import SAMPLE_RATE, Samples
-from scoring.speech.loudness import STEP_S, Levels, inside, levels_db
-from scoring.speech.transcript import Interval, Transcript
+from scoring.speech.loudness import STEP_S, Levels, inside, levels_db, steps_of
+from scoring.speech.transcript import Interval, Transcript, Word
 
 LEAST_SIGNAL_TO_NOISE_DB = 13
 CLIPPED_SHARE = 0.05
@@ -16,9 +16,13 @@ CLIPPED_FROM = 0.9  # Of the largest samples. A codec ripples the flat tops.
 SYLLABLE_S = 0.1
 SHORTEST_SECOND_VOICE_S = 2.0  # Of speech: about the least that can earn a key point.
 SECOND_VOICE_BELOW_DB = 9.0
+FAINT_WORD_BELOW_DB = 8.0
+FAINT_WORDS_SHARE = 0.15
+FAINT_WORDS_IN_A_ROW = 3  # Anybody swallows one or two.
 
 LANGUAGE_WINDOW_S = 10
 MOST_LANGUAGE_WINDOWS = 4
+FEWEST_FOREIGN_WINDOWS = 2
 UNLIKELY_ENGLISH = 0.05  # A strong accent can halve the chance, but another language all but removes it.
 
 
@@ -29,6 +33,7 @@ def is_poor_audio(samples: Samples, transcript: Transcript) -> bool:
         signal_to_noise_db(levels, voiced) < LEAST_SIGNAL_TO_NOISE_DB
         or clipped_share(samples, transcript.speech) > CLIPPED_SHARE
         or quietest_speech_db(levels[voiced]) < -SECOND_VOICE_BELOW_DB
+        or follows_a_fainter_voice(levels, transcript.words)
     )
 
 
@@ -53,6 +58,17 @@ def quietest_speech_db(speech_levels: Levels) -> float:
     return float(peaks.min() - np.percentile(peaks, 75))
 
 
+def follows_a_fainter_voice(levels: Levels, words: Sequence[Word]) -> bool:
+    """Whisper can prefer a fluent neighbour to a halting learner. Many words then fall in the learner's pauses."""
+    steps = round(SYLLABLE_S / STEP_S)
+    syllables = 10 * np.log10(np.convolve(10 ** (levels / 10), np.ones(steps) / steps, "same"))
+    peaks = [during.max() for word in words if len(during := syllables[steps_of(word.start_s, word.end_s)])]
+    if len(peaks) < FAINT_WORDS_IN_A_ROW:
+        return False
+    faint = np.array(peaks) < np.percentile(peaks, 75) - FAINT_WORD_BELOW_DB
+    return bool(faint.mean() > FAINT_WORDS_SHARE and sliding_window_view(faint, FAINT_WORDS_IN_A_ROW).all(axis=1).any())
+
+
 def english_chances(
     samples: Samples, speech: Sequence[Interval], english_chance: Callable[[Samples], float | None]
 ) -> list[float]:
@@ -69,7 +85,9 @@ def sounds_foreign(
     english_chance: Callable[[Samples], float | None],
 ) -> bool:
     chances = english_chances(samples, speech, english_chance)
-    return bool(chances) and 2 * sum(chance < UNLIKELY_ENGLISH for chance in chances) >= len(chances)
+    unlikely = sum(chance < UNLIKELY_ENGLISH for chance in chances)
+    # A strong accent can sink one window, so one is enough only where there is no other.
+    return bool(chances) and unlikely >= min(FEWEST_FOREIGN_WINDOWS, len(chances))
 
 
 def _joined(samples: Samples, speech: Sequence[Interval]) -> Samples:
