@@ -1,7 +1,9 @@
 """Judging each field of a record, to make a prompt of it."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -43,7 +45,7 @@ def entry_from(record: Record, find_media: MediaFinder) -> Entry:
     }
     if not values.get("question"):
         cell = record.cells.get("question") or record.cell("question")
-        raise cell.refusal("the question is empty. Each prompt needs one, and takes a single row of a table.")
+        raise cell.refusal("the question is empty. Each prompt needs one. In a table, a prompt takes a single row.")
     given = frozenset(values)
     values.setdefault("title", content.title_from(values["question"]))
     if "id" not in values:
@@ -103,10 +105,10 @@ def _seconds(cell: Cell, least: int) -> int:
 
 
 def _weight(cell: Cell) -> float:
-    text = cell.text.strip().replace(",", ".")
-    if not re.fullmatch(r"[0-9]*\.?[0-9]+", text[:30]) or not MIN_WEIGHT <= float(text[:30]) <= MAX_WEIGHT:
-        raise cell.refusal(f"a weight is a number from {MIN_WEIGHT} to {MAX_WEIGHT}, not “{cell.text[:40]}”.")
-    return float(text[:30])
+    with suppress(ValueError):
+        if MIN_WEIGHT <= (weight := float(unicodedata.normalize("NFKC", cell.text).replace(",", "."))) <= MAX_WEIGHT:
+            return weight
+    raise cell.refusal(f"a weight is a number from {MIN_WEIGHT} to {MAX_WEIGHT}, not “{cell.text[:40]}”.")
 
 
 def _point(cells: Mapping[str, Cell], index: int, prompt: PromptContent) -> Point:

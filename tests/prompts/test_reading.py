@@ -88,6 +88,7 @@ def test_a_timing_is_read_as_people_type_it(written, seconds):
         ("Speak", "181", "from 1 to 180"),
         ("Speak", "01:00:00", "whole number of seconds"),
         ("Weight 1", "0", "a weight is a number"),
+        ("Weight 1", "NaN", "a weight is a number"),
         ("Hint 2", "Look again", "no key point 2"),
         ("Source 1", "Never said", "not in the reading or the listening"),
         ("Status", "live", "draft, published or archived"),
@@ -101,6 +102,12 @@ def test_an_error_names_its_row_and_column(column, text, message):
     bad = good | {"ID": "second", column: text}
     with pytest.raises(InputError, match=f"^Row 3, column “{column}”: .*{message}"):
         read(table(good, good.values(), bad.values()))
+
+
+@pytest.mark.parametrize("text", ["1.5", "1,5", " 1.50 ", "1.5E+00", "１．５"])
+def test_a_weight_is_read_however_it_is_spelled(text):
+    [prompt] = read(table(["question", "key point 1", "weight 1"], ["Why?", "Because", text]))
+    assert prompt.key_points[0].weight == 1.5
 
 
 def test_every_bad_row_is_reported_at_once():
