@@ -76,7 +76,7 @@ def time_zone() -> str:
     name = os.environ.get("RECOUNT_TIME_ZONE") or tzlocal.get_localzone_name() or "UTC"
     try:
         return ZoneInfo(name).key
-    except (ZoneInfoNotFoundError, ValueError, OSError):
+    except ZoneInfoNotFoundError, ValueError, OSError:
         raise InputError(f"There is no time zone {name}. Set RECOUNT_TIME_ZONE to one like Europe/Madrid.") from None
 
 

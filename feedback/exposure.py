@@ -29,7 +29,7 @@ class Exposure:
         try:
             saved = json.loads((data_dir / REMEMBERED_IN).read_bytes())
             last = cls(**saved | {"names": tuple(saved["names"])})
-        except (OSError, ValueError):
+        except OSError, ValueError:
             last = cls()
         return replace(last, public_url=public_url or last.public_url)
 

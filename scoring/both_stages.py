@@ -39,7 +39,7 @@ class BothStages:
         return load_detector()
 
     @cached_property
-    def _meter(self) -> "Meter":
+    def _meter(self) -> Meter:
         from scoring.delivery.meter import DeliveryMeter
 
         return DeliveryMeter.load(self._settings)

@@ -4,7 +4,6 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TypeAlias
 
 import yaml
 
@@ -23,11 +22,11 @@ PARSER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)  # libyaml is twenty time
 class Pairs:
     """A mapping, in which a key that was given twice is still there twice."""
 
-    items: list[tuple[str, "Value"]]
+    items: list[tuple[str, Value]]
     line: int | None = None
 
 
-Value: TypeAlias = "str | list[Value] | Pairs | None"
+type Value = "str | list[Value] | Pairs | None"
 
 
 def read_documents(text: str, suffix: str) -> list[tuple[int, Value]]:
@@ -66,7 +65,7 @@ def as_written(item: Value) -> Value:
 
 
 def _json_documents(source: str) -> Iterator[tuple[int, Value]]:
-    def pairs(items: "list[tuple[str, Value | bool]]") -> Pairs:
+    def pairs(items: list[tuple[str, Value | bool]]) -> Pairs:
         return Pairs([(key, str(value).lower() if isinstance(value, bool) else value) for key, value in items])
 
     # NaN is how data tools write an empty cell.

@@ -15,6 +15,7 @@ from scoring.errors import InputError
 
 # Safetensors and what describes them: no pickles and no code.
 MODEL_FILES = ("*.json", "*.txt", "*.model", "model*.safetensors")
+LONGEST_TIMEOUT_S = 24 * 60 * 60
 
 
 def data_dir() -> Path:
@@ -46,7 +47,7 @@ class ModelSettings:
     cores: int | None = None  # None uses all that this process may.
 
     @classmethod
-    def from_environment(cls) -> "ModelSettings":
+    def from_environment(cls) -> ModelSettings:
         return cls(
             whisper_model=os.environ.get("RECOUNT_WHISPER_MODEL") or cls.whisper_model,
             whisper_engine=os.environ.get("RECOUNT_WHISPER_ENGINE") or None,
@@ -75,8 +76,10 @@ def derived_folder(name: str, kind: str) -> Path:
 
 
 def _download(name: str, files: Sequence[str], folder: Path) -> None:
-    from huggingface_hub import snapshot_download
+    from huggingface_hub import constants, snapshot_download
 
+    # Slow mirrors are given an endless HF_HUB_ETAG_TIMEOUT, which overflows in the HTTP client as it connects.
+    constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, LONGEST_TIMEOUT_S)
     partial = Path(f"{folder}.partial")  # Renamed when whole, so a broken download resumes and is never loaded.
     try:
         snapshot_download(name, local_dir=partial, allow_patterns=list(files))

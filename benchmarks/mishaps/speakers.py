@@ -116,7 +116,7 @@ class Speakers:
         learner = Learner(self.chance.choice(self.cluster.ports), answer.session)
         try:
             answer.state = json.loads(learner.request("GET", f"{answer.path}status/")[1])["state"]
-        except (OSError, HTTPException, ValueError):
+        except OSError, HTTPException, ValueError:
             answer.state = "queued"  # Unknown, so it is asked for again.
         return answer.state
 
@@ -141,7 +141,7 @@ class Speakers:
         while True:
             try:
                 response, _ = Learner(chance.choice(self.cluster.ports), answer.session).request("POST", path, body)
-            except (OSError, HTTPException):
+            except OSError, HTTPException:
                 self.refusals += 1
                 if self._stopping.wait(RETRY_S):
                     raise

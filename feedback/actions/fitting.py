@@ -38,7 +38,7 @@ def fit_waiting() -> None:
 
 
 @transaction.atomic
-def adopt(fitted: "Fitted", source: str) -> None:
+def adopt(fitted: Fitted, source: str) -> None:
     """Put a model that was fitted on the command line into use."""
     row = Fit.objects.create(done_at=timezone.now(), source=source, report=fitted.report, **fitted.model.as_json())
     audit.record(None, audit.Event.SETTING_CHANGED, "Scoring model fitted on the command line")

@@ -3,14 +3,11 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import timedelta
-from typing import TypeVar
 
 from django.db import transaction
 
 from feedback.actions.throttling import Limit
 from feedback.models import User
-
-Found = TypeVar("Found")
 
 PASSWORDS_FROM_AN_ADDRESS = Limit("passwords from an address", 10, timedelta(minutes=10))
 # More than one address can spend, so that nobody can lock a teacher out from afar with a single computer.
@@ -27,19 +24,19 @@ class Visitor:
     browser: str  # A cookie's value. Empty on a first visit.
 
 
-def guess_password(visitor: Visitor, username: str, check: Callable[[], Found]) -> Found:
+def guess_password[Found](visitor: Visitor, username: str, check: Callable[[], Found]) -> Found:
     username = User.normalize_username(username).strip()
     return _guess({PASSWORDS_FROM_AN_ADDRESS: (username, visitor.address), PASSWORDS_FROM_ANYWHERE: (username,)}, check)
 
 
-def guess_code(visitor: Visitor, code: str, find: Callable[[str], Found]) -> Found:
+def guess_code[Found](visitor: Visitor, code: str, find: Callable[[str], Found]) -> Found:
     keys = {CODES_THAT_BEGIN_ALIKE: (code[:BEGINNING_LENGTH], visitor.address)}
     if visitor.browser:
         keys[CODES_FROM_A_BROWSER] = (visitor.browser, visitor.address)
     return _guess(keys, lambda: find(code))
 
 
-def _guess(keys: Mapping[Limit, tuple[str, ...]], find: Callable[[], Found]) -> Found:
+def _guess[Found](keys: Mapping[Limit, tuple[str, ...]], find: Callable[[], Found]) -> Found:
     with transaction.atomic():  # A try that one limit refuses costs nothing under the other.
         for limit, key in keys.items():
             limit.spend(*key)

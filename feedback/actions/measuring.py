@@ -30,7 +30,7 @@ def sweep() -> None:
         enqueue("measure_delivery", queue=Queue.BACKGROUND)
 
 
-def measure_waiting(meter: Callable[[], "Meter"]) -> None:
+def measure_waiting(meter: Callable[[], Meter]) -> None:
     """The meter is passed as a function, so that it is loaded only if there is work."""
     started = time.monotonic()
     while time.monotonic() - started < ROUND_S and (measures := _due().order_by("tries", "pk").first()):
@@ -45,7 +45,7 @@ def _due() -> QuerySet[Measures]:
     return waiting
 
 
-def _measure(measures: Measures, meter: Callable[[], "Meter"]) -> None:
+def _measure(measures: Measures, meter: Callable[[], Meter]) -> None:
     attempt, transcript = measures.transcript.attempt, measures.transcript.load()
     if attempt.audio_deleted:
         slow_work.finish(measures)

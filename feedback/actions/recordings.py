@@ -78,7 +78,7 @@ def hand_in_abandoned() -> None:
         hand_in_as_it_is(attempt)
 
 
-def upload(attempt: Attempt, file: "UploadedFile[bytes]") -> None:
+def upload(attempt: Attempt, file: UploadedFile[bytes]) -> None:
     if attempt.is_test:
         raise InputError(_("In a test, you must record your answer on this page."))
     data = file.read(decoding.MAX_BYTES + 1)

@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Callable
-from typing import TypeVar
 
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -12,18 +11,16 @@ from feedback.models.scoring import Work
 
 logger = logging.getLogger(__name__)
 
-Row = TypeVar("Row", bound=Work)
 
-
-def waiting(model: type[Row]) -> QuerySet[Row]:
+def waiting[Row: Work](model: type[Row]) -> QuerySet[Row]:
     return _unfinished(model).filter(lease_ends_at__lte=timezone.now(), tries__lt=leases.MAX_TRIES)
 
 
-def under_way(model: type[Row]) -> QuerySet[Row]:
+def under_way[Row: Work](model: type[Row]) -> QuerySet[Row]:
     return _unfinished(model).filter(lease_ends_at__gt=timezone.now())
 
 
-def carry_out(row: Row, work: Callable[[Row], None]) -> None:
+def carry_out[Row: Work](row: Row, work: Callable[[Row], None]) -> None:
     """Unless another worker is quicker. `work` calls `finish`; if it fails, the row rests until its lease ends."""
     unclaimed = waiting(type(row)).filter(pk=row.pk, tries=row.tries)
     row.tries += 1
@@ -45,9 +42,9 @@ def abandon_hopeless(model: type[Work]) -> None:
     _unfinished(model).filter(lease_ends_at__lte=now, tries__gte=leases.MAX_TRIES).update(done_at=now)
 
 
-def _unfinished(model: type[Row]) -> QuerySet[Row]:
+def _unfinished[Row: Work](model: type[Row]) -> QuerySet[Row]:
     return model._default_manager.filter(done_at=None)
 
 
-def _held(row: Row) -> QuerySet[Row]:
+def _held[Row: Work](row: Row) -> QuerySet[Row]:
     return _unfinished(type(row)).filter(pk=row.pk, tries=row.tries)

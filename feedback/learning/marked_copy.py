@@ -32,7 +32,7 @@ class MarkedCopy:
     answer: MarkedAnswer
 
     @classmethod
-    def of(cls, attempt: Attempt) -> "MarkedCopy":
+    def of(cls, attempt: Attempt) -> MarkedCopy:
         answer = mark(attempt)
         assert answer is not None and attempt.analysis is not None
         return cls(attempt, attempt.analysis.version, answer)

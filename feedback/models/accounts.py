@@ -9,7 +9,7 @@ from feedback.models.base import Addressable
 
 
 class UserManager(BaseUserManager["User"]):
-    def get_by_natural_key(self, username: str | None) -> "User":
+    def get_by_natural_key(self, username: str | None) -> User:
         return self.get(username=User.normalize_username(username or ""))
 
 

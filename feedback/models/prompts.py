@@ -40,10 +40,10 @@ class Prompt(Addressable):
     def __str__(self) -> str:
         return self.title
 
-    def current_version(self) -> "PromptVersion":
+    def current_version(self) -> PromptVersion:
         return self.versions.get(is_current=True)
 
-    def hold_current_version(self) -> "PromptVersion":
+    def hold_current_version(self) -> PromptVersion:
         """The current version, which no author can replace before this transaction ends."""
         Prompt.objects.select_for_update(no_key=True).get(id=self.id)
         return self.current_version()
@@ -80,7 +80,7 @@ class PromptVersion(Addressable):
     def __str__(self) -> str:
         return f"{self.prompt}, version {self.number}"
 
-    def recorded_listening(self) -> "PromptVersion | Narration | None":
+    def recorded_listening(self) -> PromptVersion | Narration | None:
         """Whichever has the listening's `audio` and `audio_s`: the author's own, else the synthetic voice's."""
         if self.audio:
             return self

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from functools import wraps
 from http import HTTPStatus
-from typing import TypeVar
 
 from django.contrib import messages
 from django.contrib.auth import login
@@ -23,7 +22,6 @@ from feedback.models import Classroom, User
 from feedback.views.signing_in import visitor_of
 from scoring.errors import InputError
 
-Found = TypeVar("Found")
 View = Callable[[HttpRequest, str], HttpResponse]
 
 
@@ -37,7 +35,7 @@ def enter_code(request: HttpRequest) -> HttpResponse:
     return redirect(page, codes.as_shown(code)) if page else _wrong_code(request, code)
 
 
-def opened_by(
+def opened_by[Found](
     find: Callable[[str], Found | None],
 ) -> Callable[[Callable[[HttpRequest, str, Found], HttpResponse]], View]:
     def decorate(view: Callable[[HttpRequest, str, Found], HttpResponse]) -> View:

@@ -32,11 +32,11 @@ class Meter(Protocol):
 
 
 class DeliveryMeter:
-    def __init__(self, ear: "Ear", regressor: DeliveryRegressor | None) -> None:
+    def __init__(self, ear: Ear, regressor: DeliveryRegressor | None) -> None:
         self._ear, self._aligner, self._regressor = ear, Aligner(), regressor
 
     @classmethod
-    def load(cls, settings: ModelSettings) -> "DeliveryMeter":
+    def load(cls, settings: ModelSettings) -> DeliveryMeter:
         from scoring.delivery.hearing import Ear
 
         ear = Ear(settings.whisper_model, settings.cores or usable_cores())

@@ -26,7 +26,7 @@ class Phrase:
     start_s: float = 0.0  # Of `samples`, in the recording.
 
     @classmethod
-    def cut(cls, samples: Samples, words: Sequence[str], speech: Sequence[Interval], limits: Interval) -> "Phrase":
+    def cut(cls, samples: Samples, words: Sequence[str], speech: Sequence[Interval], limits: Interval) -> Phrase:
         """The speech, with a margin that stays within the limits."""
         from_s, until_s = max(limits[0], speech[0][0] - MARGIN_S), min(limits[1], speech[-1][1] + MARGIN_S)
         clip = samples[round(from_s * SAMPLE_RATE) : round(until_s * SAMPLE_RATE)]

@@ -90,7 +90,7 @@ class DeliveryRegressor:
     kernel: Kernel
 
     @classmethod
-    def shipped_for(cls, checkpoint: str) -> "DeliveryRegressor | None":
+    def shipped_for(cls, checkpoint: str) -> DeliveryRegressor | None:
         """Another checkpoint's encoder gives numbers that mean something else."""
         regressor = cls.from_json(SHIPPED.read_text())
         return regressor if regressor.checkpoint == checkpoint else None
@@ -110,7 +110,7 @@ class DeliveryRegressor:
         return json.dumps(asdict(self), default=_rounded, separators=(",", ":")) + "\n"
 
     @classmethod
-    def from_json(cls, text: str) -> "DeliveryRegressor":
+    def from_json(cls, text: str) -> DeliveryRegressor:
         data = json.loads(text)
 
         def arrays(part: str) -> dict[str, Matrix]:

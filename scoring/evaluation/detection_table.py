@@ -35,7 +35,7 @@ class Recognition:
     lost_points: int
 
     @classmethod
-    def of(cls, answers: Sequence[LabelledAnswer], hypotheses: Sequence[str]) -> "Recognition":
+    def of(cls, answers: Sequence[LabelledAnswer], hypotheses: Sequence[str]) -> Recognition:
         mapped = [map_labels(answer, hypothesis) for answer, hypothesis in zip(answers, hypotheses, strict=True)]
         errors, words = sum(each.word_errors for each in mapped), sum(each.reference_words for each in mapped)
         return cls(

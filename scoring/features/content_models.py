@@ -28,7 +28,7 @@ class ContentModel:
     members: Mapping[str, list[int]]  # The scores given to each answer, by its digest, so that it can be left out.
 
     @classmethod
-    def pooled(cls, answers: Iterable[tuple[Bag, int]]) -> "ContentModel":
+    def pooled(cls, answers: Iterable[tuple[Bag, int]]) -> ContentModel:
         pools: dict[int, Bag] = {score: Counter() for score in SCORES}
         answers_with: Bag = Counter()
         members: dict[str, list[int]] = {}
@@ -44,7 +44,7 @@ class ContentModel:
         counts = Counter(score for scores in self.members.values() for score in scores)
         return all(counts[score] >= FEWEST_AT_EACH_SCORE for score in SCORES)
 
-    def without(self, answers: Iterable[Bag]) -> "ContentModel":
+    def without(self, answers: Iterable[Bag]) -> ContentModel:
         """The model as it would be had these answers never been rated. One that was not makes no difference."""
         pools, answers_with, members = dict(self.pools), self.answers_with, dict(self.members)
         for words in answers:
@@ -93,7 +93,7 @@ class ContentModel:
         }
 
     @classmethod
-    def from_json(cls, data: Mapping[str, Any]) -> "ContentModel":
+    def from_json(cls, data: Mapping[str, Any]) -> ContentModel:
         pools = {int(score): Counter(pool) for score, pool in data["pools"].items()}
         return cls(pools, Counter(data["answers_with"]), data["members"])
 

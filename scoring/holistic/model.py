@@ -59,7 +59,7 @@ class ScoringModel:
         }
 
     @classmethod
-    def from_json(cls, data: Mapping[str, Any]) -> "ScoringModel":
+    def from_json(cls, data: Mapping[str, Any]) -> ScoringModel:
         return cls(
             tuple(Regression(**regression) for regression in data["regressions"]),
             {key: ContentModel.from_json(model) for key, model in data["content_models"].items()},

@@ -5,14 +5,12 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from scoring.errors import InputError
 from scoring.keypoints.findings import Finding, Span, Verdict
 from scoring.prompt import MAX_KEY_POINTS
 from scoring.text_files import read_text
-
-Row = TypeVar("Row")
 
 # Twice what anyone says in the ten minutes that a recording may last.
 MAX_ANSWER_CHARACTERS = 25_000
@@ -27,7 +25,7 @@ class LabelledPoint:
     spans: tuple[Span, ...] | None = None  # Ranges of `response.split()`; None where nobody marked them.
 
     @classmethod
-    def from_verdict(cls, text: str, verdict: Verdict, spans: Iterable[Span] | None) -> "LabelledPoint":
+    def from_verdict(cls, text: str, verdict: Verdict, spans: Iterable[Span] | None) -> LabelledPoint:
         return cls(text, verdict.credit, verdict is Verdict.WRONG, None if spans is None else tuple(spans))
 
     @property
@@ -134,7 +132,7 @@ def read_lines(path: Path) -> list[tuple[int, str]]:
     return [(number, line) for number, line in enumerate(re.split(r"\r\n?|\n", text), 1) if line.strip()]
 
 
-def _read_rows(path: Path, convert: Callable[[dict[str, Any]], Row]) -> list[Row]:
+def _read_rows[Row](path: Path, convert: Callable[[dict[str, Any]], Row]) -> list[Row]:
     rows = []
     for number, line in read_lines(path):
         try:

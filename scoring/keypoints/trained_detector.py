@@ -41,7 +41,7 @@ class TrainedDetector:
     calibration: Calibration
 
     @classmethod
-    def load(cls, weights: Weights) -> "TrainedDetector":
+    def load(cls, weights: Weights) -> TrainedDetector:
         network = Network(weights.design)
         network.load_learned(weights.tensors)
         merge_adapters(network)

@@ -40,7 +40,7 @@ class Weights:
     trained_on: tuple[str, ...] = ()  # Prompt ids, which can never again serve as a fair test.
 
     @classmethod
-    def read(cls, folder: Path) -> "Weights":
+    def read(cls, folder: Path) -> Weights:
         try:
             saved = json.loads((folder / DESCRIPTION).read_bytes())
             calibration = Calibration(saved["calibration"]["temperature"], tuple(saved["calibration"]["offsets"]))

@@ -24,7 +24,7 @@ class Media:
     given_digest: str = field(default="", compare=False)  # Of the file before it was converted.
     duration_s: float = field(default=0, compare=False)
 
-    def is_same_as(self, other: "Media") -> bool:
+    def is_same_as(self, other: Media) -> bool:
         """True of a file and its converted copy too."""
         ours, theirs = ({PurePosixPath(media.name).stem, media.given_digest} - {""} for media in (self, other))
         return bool(ours & theirs)

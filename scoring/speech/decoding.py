@@ -118,7 +118,7 @@ def _options() -> dict[str, str]:
     return {"format_whitelist": CONTAINERS, "protocol_whitelist": "", "codec_whitelist": ",".join(sound_decoders)}
 
 
-def _packets(container: InputContainer) -> Iterator["av.Packet[av.AudioStream]"]:
+def _packets(container: InputContainer) -> Iterator[av.Packet[av.AudioStream]]:
     if not container.streams.audio:
         raise InputError(NO_SOUND)
     # A phone's video can have a second, spatial sound track that FFmpeg cannot decode.
@@ -134,14 +134,14 @@ def _packets(container: InputContainer) -> Iterator["av.Packet[av.AudioStream]"]
             return
 
 
-def _decoded(packet: "av.Packet[av.AudioStream]") -> list[av.AudioFrame]:
+def _decoded(packet: av.Packet[av.AudioStream]) -> list[av.AudioFrame]:
     try:
         return packet.decode()
-    except (av.FFmpegError, ValueError):
+    except av.FFmpegError, ValueError:
         return []
 
 
-def _duration_s(packet: "av.Packet[av.AudioStream]") -> float:
+def _duration_s(packet: av.Packet[av.AudioStream]) -> float:
     return (packet.duration or 0) * float(packet.time_base or 0)
 
 

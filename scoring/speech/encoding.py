@@ -32,5 +32,5 @@ def is_playable(data: bytes) -> bool:
         with av.open(io.BytesIO(data), "r", container_options={"format_whitelist": "mp3"}) as container:
             sizes = [packet.size for packet in container.demux(audio=0) if packet.size][:-1]  # The last may be cut.
             return container.streams.audio[0].cctx.name.startswith("mp3") and max(sizes) - min(sizes) <= 1
-    except (av.FFmpegError, OSError, ValueError):
+    except av.FFmpegError, OSError, ValueError:
         return False

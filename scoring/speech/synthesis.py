@@ -88,7 +88,7 @@ def _say(text: str, voice: str) -> Samples:
 
 
 @cache
-def _load(voice: str) -> "PiperVoice":
+def _load(voice: str) -> PiperVoice:
     if not is_available():
         raise InputError("Spoken prompts need Piper, which is not installed. Install it with: pip install piper-tts")
     import onnxruntime

@@ -28,7 +28,7 @@ class Transcriber:
         self._engine = engine
 
     @classmethod
-    def load(cls, settings: ModelSettings) -> "Transcriber":
+    def load(cls, settings: ModelSettings) -> Transcriber:
         return cls(load_engine(settings))
 
     @property

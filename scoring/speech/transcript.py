@@ -26,7 +26,7 @@ class Transcript:
         return " ".join(word.text for word in self.words)
 
     @classmethod
-    def from_text(cls, text: str) -> "Transcript":
+    def from_text(cls, text: str) -> Transcript:
         """A typed answer: every time is zero."""
         return cls(words=tuple(Word(word, 0.0, 0.0, 1.0) for word in text.split()))
 
@@ -39,7 +39,7 @@ class Transcript:
         }
 
     @classmethod
-    def from_json(cls, data: Mapping[str, Any]) -> "Transcript":
+    def from_json(cls, data: Mapping[str, Any]) -> Transcript:
         return cls(
             words=tuple(Word(**word) for word in data["words"]),
             heard_until_s=data["heard_until_s"],

@@ -6,13 +6,10 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 from time import monotonic
-from typing import TypeVar
 
 import torch
 from torch import Tensor, nn
 from tqdm import tqdm
-
-Batch = TypeVar("Batch")
 
 CHECKPOINT_EVERY_S = 60
 MAX_GRADIENT_NORM = 1.0
@@ -37,7 +34,7 @@ def fingerprint(*ingredients: object) -> str:
     return hashlib.sha256(repr(ingredients).encode()).hexdigest()[:12]
 
 
-def descend(
+def descend[Batch](
     loss_of: Callable[[Batch], Tensor],
     batches: Iterable[Batch],
     rates: Mapping[float, list[nn.Parameter]],

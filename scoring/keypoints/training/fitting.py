@@ -4,7 +4,6 @@ import random
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TypeVar
 
 from scoring.errors import InputError
 from scoring.keypoints.formats import LabelledAnswer
@@ -13,8 +12,6 @@ from scoring.keypoints.training.descent import Schedule, descend
 from scoring.keypoints.training.objective import Objective
 from scoring.keypoints.training.variation import Rewording, Variation
 from scoring.keypoints.wording import read_terms
-
-Item = TypeVar("Item")
 
 ANSWERS_PER_STEP = 4
 ADAPTER_RATE = 2.5e-4
@@ -75,7 +72,7 @@ def _batches(network: Network, lesson: Lesson) -> Iterator[list[LabelledAnswer]]
         yield [varied if fits(varied := variation.vary(answer)) else answer for answer in drawn]
 
 
-def endlessly(items: Sequence[Item], dice: random.Random) -> Iterator[Item]:
+def endlessly[Item](items: Sequence[Item], dice: random.Random) -> Iterator[Item]:
     """Every item once in a random order, and again in another, for ever."""
     while True:
         yield from dice.sample(items, len(items))
