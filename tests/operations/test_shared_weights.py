@@ -1,5 +1,4 @@
 import shutil
-from unittest.mock import Mock
 
 import pytest
 
@@ -8,7 +7,13 @@ from feedback.archives.backup import write_backup
 from feedback.models import SchoolWeights
 from feedback.tasks import loaded
 from scoring.keypoints.weights import SHIPPED, Design, Weights, active_weights, base_folder, detector_dir, school_folder
+from tests.support.doubles import QuotingDetector
 from tests.support.school import all_files, contents_of
+
+
+class NamedAfterItsWeights(QuotingDetector):
+    def __init__(self):
+        self.name = active_weights().name
 
 
 @pytest.fixture
@@ -29,14 +34,15 @@ def train(tensors):
 
 def test_weights_trained_on_any_host_reach_the_others_and_so_does_going_back(on_host, monkeypatch):
     monkeypatch.setattr(loaded, "_detectors", {})
-    monkeypatch.setattr(loaded, "load_detector", lambda: Mock(weights=active_weights()))
+    monkeypatch.setattr(loaded, "load_detector", NamedAfterItsWeights)
     on_host("worker")
-    assert loaded.detector().weights.folder == SHIPPED
+    assert loaded.detector().name == Weights.read(SHIPPED).name
     for trainer, tensors in (("first", b"one"), ("second", b"two"), ("first", b"three")):
         on_host(trainer)
         train(tensors)
         on_host("worker")
-        assert loaded.detector().weights.tensors.read_bytes() == tensors
+        assert active_weights().tensors.read_bytes() == tensors
+        assert loaded.detector().name == active_weights().name
         assert loaded.detector() is loaded.detector()
     assert (base_folder("adapted") / "model.safetensors").read_bytes() == b"an adapted base"
     assert len(all_files()) == SchoolWeights.objects.count() == 1
@@ -44,7 +50,7 @@ def test_weights_trained_on_any_host_reach_the_others_and_so_does_going_back(on_
     shutil.rmtree(school_folder())
     synchronise()
     on_host("second")
-    assert (loaded.detector().weights.folder, all_files()) == (SHIPPED, {})
+    assert (loaded.detector().name, all_files()) == (Weights.read(SHIPPED).name, {})
 
 
 def test_a_fetch_that_is_cut_short_is_not_taken_for_a_choice(on_host, monkeypatch):

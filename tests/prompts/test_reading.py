@@ -129,7 +129,7 @@ def test_every_bad_row_is_reported_at_once():
         ),
         ("p.yaml", "question: !custom Why?\nkey_points: [a]", "tags are not read"),
         ("p.yaml", "key_points: " + "[" * 50 + "]" * 50, "nested too deeply"),
-        ("p.json", '[{"question": "Why?",\n}]', "Line 2: this is not valid JSON"),
+        ("p.json", '[{"question":\n"Why?",}]', "Line 2: this is not valid JSON"),
         ("p.zip", zipped({"a.csv": "", "b.csv": ""}), "both “a.csv” and “b.csv”"),
         ("p.numbers", zipped({"Index/Document.iwa": ""}), "export as xlsx or CSV"),
         ("p.zip", zipped({"../p.csv": table(*NUMBERED)}), "points outside it"),

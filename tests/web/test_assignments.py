@@ -70,7 +70,7 @@ def test_a_test_opens_at_once_with_one_attempt(cast):
     ("fields", "message"),
     [
         ({"prompts": []}, "at least one prompt"),
-        ({"prompts": ["nonsense"]}, "not a valid UUID"),
+        ({"prompts": ["nonsense"]}, "“nonsense” is not a valid value"),
         ({"opens_at": "2030-01-02T09:00", "due_at": "2030-01-01T09:00"}, "due after it opens"),
         ({"due_at": "2030-03-31T02:30"}, "may be ambiguous or it may not exist"),
         ({"due_at": "0001-01-01T00:00"}, "Check the year"),
