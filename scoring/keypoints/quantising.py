@@ -41,7 +41,7 @@ class Rotation(nn.Module):
         self.matrix = torch.tensor(hadamard(size) / math.sqrt(size), dtype=torch.float32)
 
     def forward(self, rows: Tensor) -> Tensor:
-        return (rows.unflatten(-1, (-1, len(self.matrix))) @ self.matrix).flatten(-2)
+        return (rows.reshape(-1, len(self.matrix)) @ self.matrix).view(rows.shape)
 
 
 def can_quantise() -> bool:

@@ -41,8 +41,8 @@ def test_weights_trained_on_any_host_reach_the_others_and_so_does_going_back(on_
         on_host(trainer)
         train(tensors)
         on_host("worker")
-        assert active_weights().tensors.read_bytes() == tensors
         assert loaded.detector().name == active_weights().name
+        assert active_weights().tensors.read_bytes() == tensors
         assert loaded.detector() is loaded.detector()
     assert (base_folder("adapted") / "model.safetensors").read_bytes() == b"an adapted base"
     assert len(all_files()) == SchoolWeights.objects.count() == 1
