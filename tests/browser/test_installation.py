@@ -41,7 +41,7 @@ def test_a_spoken_answer_comes_back_marked(broker, new_page, tmp_path):
         page.get_by_label("Name", exact=True).fill("Administrator")
         page.get_by_label("User name").fill("admin")
         page.get_by_label("Password", exact=True).fill(PASSWORD)
-        page.get_by_label("Password confirmation").fill(PASSWORD)
+        page.get_by_label("Type the password again").fill(PASSWORD)
         page.get_by_role("button", name="Create account").click()
         expect(page.get_by_role("button", name="Start").first).to_be_visible()
 
