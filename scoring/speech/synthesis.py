@@ -16,7 +16,7 @@ from scoring.script import ScriptSentence, script_sentences
 from scoring.speech.decoding import Samples
 
 if TYPE_CHECKING:
-    from piper import PiperVoice
+    from piper_tts import PiperVoice
 
 REPOSITORY = "rhasspy/piper-voices"
 # A woman, a man and a British woman, each trained on public-domain recordings.
@@ -44,7 +44,7 @@ class Speech:
 
 
 def is_available() -> bool:
-    return find_spec("piper") is not None
+    return find_spec("piper_tts") is not None
 
 
 def download_voices() -> Path:
@@ -92,7 +92,7 @@ def _load(voice: str) -> PiperVoice:
     if not is_available():
         raise InputError("Spoken prompts need Piper, which is not installed. Install it with: pip install piper-tts")
     import onnxruntime
-    from piper import PiperConfig, PiperVoice
+    from piper_tts import PiperConfig, PiperVoice
 
     path = download_voices() / _voice_file(voice)
     options = onnxruntime.SessionOptions()

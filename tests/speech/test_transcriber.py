@@ -104,6 +104,6 @@ def test_an_unknown_engine_is_named():
 def test_what_the_web_process_imports_is_light():
     code = (
         "import sys, scoring.pipeline, scoring.speech.transcriber, scoring.speech.synthesis, scoring.speech.encoding;"
-        "print(*{'torch', 'transformers', 'ctranslate2', 'onnxruntime', 'piper'} & set(sys.modules))"
+        "print(*{'torch', 'transformers', 'ctranslate2', 'onnxruntime', 'piper_tts'} & set(sys.modules))"
     )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, check=True, text=True).stdout == "\n"
