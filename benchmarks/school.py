@@ -2,6 +2,7 @@
 
 import json
 import uuid
+from copy import copy
 
 from django.core.files.base import ContentFile
 from django.db import transaction
@@ -13,6 +14,7 @@ from feedback.actions.attempts import start_attempt
 from feedback.models import Attempt, Prompt, User
 from tests.support.cast import make_user
 from tests.support.doubles import SPOKEN_ANSWER
+from tests.support.history import repeat
 from tests.support.large_class import make_large_class
 
 ASSIGNMENTS = 50
@@ -36,6 +38,9 @@ def fill(learners: int) -> str:
     taught.filter(id=attempt.id).update(is_whole=True)
     learner, classroom, prompt = attempt.learner, attempt.assignment.classroom, attempt.version.prompt
     classes.change_join_code(classroom)
+    practice = copy(attempt)
+    practice.recording = ""
+    repeat(practice, [(prompt, None)] * (learners // 2))  # The keenest learner in the school.
     values = {
         **dict.fromkeys(["account_id", "user_id", "learner_id"], learner.id),
         "assignment_id": attempt.assignment_id,
