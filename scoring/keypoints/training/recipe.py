@@ -15,7 +15,7 @@ from scoring.keypoints.training.holding_out import hold_out
 from scoring.keypoints.training.variation import read_rewordings
 from scoring.keypoints.weights import Design, Weights, checkpoint_path
 
-STEPS = 1200
+STEPS = 480
 # Each group's share of what is drawn. Answers like real learners' count for most, as they are the hardest.
 CORPUS_SHARES = {
     ("train", "rated"): 0.24,
