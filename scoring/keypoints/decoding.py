@@ -14,6 +14,8 @@ Chances = NDArray[np.float64]
 MAX_SPANS = 3
 MIN_EXTRA_SPAN_TERMS = 3
 MAX_SPAN_TERMS = 120
+MAX_TERMS_TO_CLAUSE_END = 2
+CLAUSE_ENDS = tuple(".,;:?!")
 
 
 def verdict_chances(logits: Chances, calibration: Calibration) -> Chances:
@@ -30,7 +32,7 @@ def decode(chances: Chances, inside: Chances, terms: Sequence[Term]) -> Finding:
     credited = chance[Verdict.FULL] + chance[Verdict.PARTIAL] > 0.5
     candidates = (Verdict.FULL, Verdict.PARTIAL) if credited else (Verdict.WRONG, Verdict.MISSING)
     verdict = max(candidates, key=chance.__getitem__)
-    spans = [] if verdict is Verdict.MISSING else best_spans(inside)
+    spans = [] if verdict is Verdict.MISSING else to_clause_ends(best_spans(inside), terms)
     return Finding(
         verdict=verdict,
         quality=sum(each.credit * chance[each] for each in Verdict),
@@ -58,3 +60,13 @@ def best_spans(inside: Chances) -> list[Span]:
         found, taken, best = found + hits[at], taken + end - start, f1[at]
         allowed &= ((ends < start) | (starts > end)) & (lengths >= MIN_EXTRA_SPAN_TERMS)
     return sorted(spans)
+
+
+def to_clause_ends(spans: Sequence[Span], terms: Sequence[Term]) -> list[Span]:
+    """A span is quoted and played, so it should not stop just short of its clause's end. Spans still never touch."""
+    limits = [*(start - 1 for start, _ in spans[1:]), len(terms)]
+    result = []
+    for (start, end), limit in zip(spans, limits, strict=True):
+        nearby = range(end, min(end + MAX_TERMS_TO_CLAUSE_END, limit) + 1)
+        result.append((start, next((at for at in nearby if terms[at - 1].text.endswith(CLAUSE_ENDS)), end)))
+    return result

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from scoring.keypoints.decoding import best_spans, decode
+from scoring.keypoints.decoding import best_spans, decode, to_clause_ends
 from scoring.keypoints.findings import Verdict
 from scoring.keypoints.trained_detector import windows
 from scoring.keypoints.wording import read_terms
@@ -34,6 +34,15 @@ def test_a_missing_point_has_no_span():
 
 def test_a_point_told_in_two_places_has_two_spans():
     assert best_spans(np.array([0.9] * 4 + [0.02] * 9 + [0.9] * 3 + [0.02])) == [(0, 4), (13, 16)]
+
+
+@pytest.mark.parametrize(
+    ("spans", "finished"),
+    [([(0, 4)], [(0, 5)]), ([(0, 5)], [(0, 5)]), ([(0, 2)], [(0, 2)]), ([(0, 4), (5, 6)], [(0, 4), (5, 7)])],
+    ids=["just short", "already there", "far short", "would touch the next"],
+)
+def test_a_span_runs_on_to_a_nearby_end_of_its_clause(spans, finished):
+    assert to_clause_ends(spans, read_terms(["They", "stop", "the", "old", "ferry,", "sadly", "enough."])) == finished
 
 
 def test_one_doubtful_word_does_not_split_a_span():
