@@ -14,7 +14,7 @@ class Channel(filesystem.Channel):
         super().__init__(*args, **kwargs)
         Path(self.data_folder_out).mkdir(parents=True, exist_ok=True)
 
-    def _put(self, queue: str, payload: dict[str, Any], **kwargs: Any) -> None:
+    def _put(self, queue: str, payload: dict[str, Any], **kwargs: Any) -> None:  # type: ignore[override]
         # kombu writes in place and reads without a lock, so a quick worker can take an empty file and crash on it.
         draft = Path(self.data_folder_out) / f"{time.time_ns()}_{uuid.uuid4()}"
         draft.write_text(dumps(payload))

@@ -40,7 +40,8 @@ class Command(BaseCommand):
         connection.close()
         if connection.vendor == "postgresql":
             connection.settings_dict["OPTIONS"]["pool"] = POOL
-        server.run()
+        with suppress(KeyboardInterrupt):  # Ctrl-C is the ordinary way to stop.
+            server.run()
 
 
 def _server(exposure: Exposure, port: int, **options: Any) -> uvicorn.Server:
