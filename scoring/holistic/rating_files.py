@@ -11,6 +11,7 @@ from pathlib import Path
 from scoring.errors import InputError
 from scoring.holistic.ratings import MAX_SCORE
 from scoring.keypoints.formats import MAX_ANSWER_CHARACTERS
+from scoring.tables.cells import number_between
 from scoring.tables.reading import Column, Row, Table, read_table, read_table_file
 from scoring.tables.writing import Format, write_table
 from scoring.text_files import read_text_file
@@ -18,7 +19,7 @@ from scoring.text_files import read_text_file
 MAX_RATINGS = 10_000
 MAX_PROBLEMS = 20
 MOST_GROUPS = 30  # A column with more values is a date, a comment or the like.
-SCORE = re.compile(rf"(\d+(?:[.,]\d+)?)(?:\s*/\s*{MAX_SCORE})?")
+OUT_OF = re.compile(rf"/\s*{MAX_SCORE}$")
 
 COLUMNS = (
     Column("speaker", ("speaker id", "learner", "learner id", "student", "student id", "user name", "name"), True),
@@ -105,8 +106,7 @@ def _rating(row: Row, folder: Path, groups: Mapping[str, str]) -> Rating:
 
 
 def _score(cell: str) -> float:
-    match = SCORE.fullmatch(cell)
-    if not match or (score := float(match[1].replace(",", "."))) > MAX_SCORE:
+    if (score := number_between(OUT_OF.sub("", cell), 0, MAX_SCORE)) is None:
         raise InputError(f"“{cell[:40]}” is not a score from 0 to {MAX_SCORE}.")
     return score
 

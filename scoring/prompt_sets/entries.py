@@ -1,9 +1,7 @@
 """Judging each field of a record, to make a prompt of it."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -14,6 +12,7 @@ from scoring.prompt_sets.content import LONGEST, MAX_WEIGHT, MIN_WEIGHT, Point, 
 from scoring.prompt_sets.media import Media, digest_of
 from scoring.prompt_sets.records import Cell, Record
 from scoring.source_links import find_quotation
+from scoring.tables.cells import number_between
 
 MediaFinder = Callable[[str, str], Media]  # From the field ("audio" or "picture") and a file's name.
 
@@ -105,9 +104,8 @@ def _seconds(cell: Cell, least: int) -> int:
 
 
 def _weight(cell: Cell) -> float:
-    with suppress(ValueError):
-        if MIN_WEIGHT <= (weight := float(unicodedata.normalize("NFKC", cell.text).replace(",", "."))) <= MAX_WEIGHT:
-            return weight
+    if (weight := number_between(cell.text, MIN_WEIGHT, MAX_WEIGHT)) is not None:
+        return weight
     raise cell.refusal(f"a weight is a number from {MIN_WEIGHT} to {MAX_WEIGHT}, not “{cell.text[:40]}”.")
 
 

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from contextlib import suppress
 from dataclasses import dataclass
 
 MAX_TABLE_BYTES = 20 * 1024**2
@@ -23,3 +24,11 @@ class Line:
 def tidy(cell: str) -> str:
     text = cell.replace("\r\n", "\n").replace("\r", "\n")
     return unicodedata.normalize("NFC", text).strip().strip(INVISIBLE).strip()
+
+
+def number_between(cell: str, least: float, most: float) -> float | None:
+    """With a decimal point or comma, an exponent or full-width digits. None if it is no such number."""
+    with suppress(ValueError):
+        if least <= (number := float(unicodedata.normalize("NFKC", cell).replace(",", "."))) <= most:
+            return number
+    return None

@@ -45,6 +45,11 @@ def test_other_spellings_are_one_speaker_and_one_group_and_unused_columns_are_na
     assert found.unused_columns == ("Note",)
 
 
+@pytest.mark.parametrize("cell", ["2.5", "2,5", "2.5E+00", "２．５", "2.5 / 4"])
+def test_a_score_is_read_however_it_is_spelled(read, cell):
+    assert read(f"speaker;text;score\na;Bees;{cell}\n").ratings[0].score == 2.5
+
+
 def test_a_workbook_reads_as_its_csv_does(read):
     table = (["speaker", "transcript", "score"], [["a", "Bees fly, mostly.", 3], ["b", "=bees", 2.5]])
     assert read(write_table(*table, Format.XLSX)) == read(write_table(*table, Format.CSV))
